@@ -1,0 +1,1 @@
+"""Projects, datasets, releases, campaigns and the pages that workers see."""

@@ -1,0 +1,1 @@
+"""File formats, the tokenizer, metrics and statistics. Needs neither Django nor torch."""

@@ -1,0 +1,13 @@
+"""The task registry."""
+
+from evaluation.tasks.base import Task
+from evaluation.tasks.captioning import Captioning
+from evaluation.tasks.vqa import QuestionAnswering
+
+TASKS: dict[str, Task] = {
+    task.name: task
+    for task in (
+        Captioning(),
+        QuestionAnswering(),
+    )
+}

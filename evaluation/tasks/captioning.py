@@ -1,0 +1,52 @@
+"""Describe a photo in a sentence. The files are MS COCO's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from evaluation.jsonstream import write_json
+from evaluation.records import SplitRecords
+from evaluation.tasks.base import Column, Item, Task
+
+
+class Captioning(Task):
+    name = "captioning"
+    title = "captioning"
+    inputs_file = "image_info.json"
+    references_file = "captions.json"
+    id_field = "image_id"
+    output_field = "caption"
+    outputs_are_captions = True
+    columns = (
+        Column("CIDEr", "CIDEr", 100),
+        Column("Bleu_1", "BLEU-1", 100),
+        Column("Bleu_4", "BLEU-4", 100),
+        Column("ROUGE_L", "ROUGE-L", 100),
+    )
+
+    def write(self, split: SplitRecords, folder: Path) -> int:
+        captioned = {caption.image_id for caption in split.captions()}
+
+        def images() -> Iterator[dict[str, Any]]:
+            for image in split.images():
+                if image.id in captioned:
+                    size = {"width": image.width, "height": image.height}
+                    yield {"id": image.id, "file_name": image.file_name, **size, **image.extra}
+
+        if captioned:
+            header = {"info": split.info, "licenses": split.licenses}
+            write_json(folder / self.inputs_file, **header, images=images())
+            write_json(folder / self.references_file, **header, images=images(), annotations=split.captions())
+        return len(captioned)
+
+    def items(self, inputs: Path) -> list[Item]:
+        return [Item(image["id"], image["id"]) for image in msgspec.json.decode(inputs.read_bytes())["images"]]
+
+    def references(self, references: Path) -> dict[int, list[str]]:
+        captions = defaultdict(list)
+        for row in msgspec.json.decode(references.read_bytes())["annotations"]:
+            captions[row["image_id"]].append(row["caption"])
+        return dict(captions)

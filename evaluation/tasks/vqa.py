@@ -1,0 +1,61 @@
+"""Answer a question about a photo. The files are VQA v2's."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from evaluation.jsonstream import write_json
+from evaluation.question_types import answer_type, question_type
+from evaluation.records import QuestionRecord, SplitRecords
+from evaluation.tasks.base import Column, Item, Task
+
+
+class QuestionAnswering(Task):
+    name = "vqa"
+    title = "question answering"
+    inputs_file = "questions.json"
+    references_file = "annotations.json"
+    id_field = "question_id"
+    output_field = "answer"
+    columns = (Column("accuracy", "Accuracy"),)
+
+    def write(self, split: SplitRecords, folder: Path) -> int:
+        count = sum(1 for _ in split.questions())
+        if count:
+            header = {
+                "info": split.info,
+                "license": split.licenses[0] if split.licenses else {"name": "Not stated", "url": ""},
+                "data_type": "mscoco",  # the official tools accept only this and "abstract_v002"
+                "data_subtype": split.name,
+            }
+            questions = map(_question, split.questions())
+            write_json(folder / self.inputs_file, **header, task_type="Open-Ended", questions=questions)
+            write_json(folder / self.references_file, **header, annotations=map(_annotation, split.questions()))
+        return count
+
+    def items(self, inputs: Path) -> list[Item]:
+        rows = msgspec.json.decode(inputs.read_bytes())["questions"]
+        return [Item(row["question_id"], row["image_id"], row["question"]) for row in rows]
+
+    def references(self, references: Path) -> dict[int, list[str]]:
+        rows = msgspec.json.decode(references.read_bytes())["annotations"]
+        return {row["question_id"]: [answer["answer"] for answer in row["answers"]] for row in rows}
+
+
+def _question(record: QuestionRecord) -> dict[str, Any]:
+    choices = {"multiple_choices": record.multiple_choices} if record.multiple_choices else {}
+    return {"question_id": record.id, "image_id": record.image_id, "question": record.question, **choices}
+
+
+def _annotation(record: QuestionRecord) -> dict[str, Any]:
+    commonest = record.multiple_choice_answer or Counter(a.answer for a in record.answers).most_common(1)[0][0]
+    return {
+        "question_id": record.id,
+        "image_id": record.image_id,
+        "question_type": record.question_type or question_type(record.question),
+        "answer_type": record.answer_type or answer_type(commonest),
+        "multiple_choice_answer": commonest,
+        "answers": record.answers,
+    }

@@ -1,0 +1,1 @@
+"""The site: settings, accounts, jobs, pages for researchers, and the command line."""
