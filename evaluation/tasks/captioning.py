@@ -9,6 +9,7 @@ import msgspec
 
 from evaluation.jsonstream import write_json
 from evaluation.records import SplitRecords
+from evaluation.report import Report
 from evaluation.tasks.base import Column, Item, Task
 
 
@@ -50,3 +51,13 @@ class Captioning(Task):
         for row in msgspec.json.decode(references.read_bytes())["annotations"]:
             captions[row["image_id"]].append(row["caption"])
         return dict(captions)
+
+    def read_results(self, results: Path) -> dict[str, str]:
+        from evaluation.files import read_caption_results
+
+        return read_caption_results(results)
+
+    def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
+        from evaluation.files import score_caption_files
+
+        return score_caption_files(references, results)

@@ -9,6 +9,7 @@ import msgspec
 from evaluation.jsonstream import write_json
 from evaluation.question_types import answer_type, question_type
 from evaluation.records import QuestionRecord, SplitRecords
+from evaluation.report import Report
 from evaluation.tasks.base import Column, Item, Task
 
 
@@ -42,6 +43,16 @@ class QuestionAnswering(Task):
     def references(self, references: Path) -> dict[int, list[str]]:
         rows = msgspec.json.decode(references.read_bytes())["annotations"]
         return {row["question_id"]: [answer["answer"] for answer in row["answers"]] for row in rows}
+
+    def read_results(self, results: Path) -> dict[str, str]:
+        from evaluation.files import read_answer_results
+
+        return read_answer_results(results)
+
+    def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
+        from evaluation.files import score_vqa_files
+
+        return score_vqa_files(references, results)
 
 
 def _question(record: QuestionRecord) -> dict[str, Any]:
