@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+VERSION = "1"  # of the scorers: it changes whenever a score could
+
 
 @dataclass(frozen=True)
 class Report:
@@ -12,3 +14,9 @@ class Report:
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)  # 95%, by a seeded bootstrap over items
     signature: str = ""
     notes: list[str] = field(default_factory=list)
+
+
+def signature(fingerprint: str, items: int, texts: int, **settings: str) -> str:
+    """All that decides a score. Two scores may be compared if their signatures are equal."""
+    fields = {"stumper": VERSION, **settings, "items": items, "refs": f"{texts}@{fingerprint[:10]}"}
+    return "|".join(f"{name}:{value}" for name, value in fields.items())

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+import evaluation
+from evaluation.files.captions import read_references, read_results
 from evaluation.jsonstream import write_json
 from evaluation.records import SplitRecords
 from evaluation.report import Report
@@ -53,11 +55,8 @@ class Captioning(Task):
         return dict(captions)
 
     def read_results(self, results: Path) -> dict[str, str]:
-        from evaluation.files import read_caption_results
-
-        return read_caption_results(results)
+        return read_results(results)
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
-        from evaluation.files import score_caption_files
-
-        return score_caption_files(references, results)
+        outputs = read_results(results)
+        return evaluation.score_captions(read_references(references), outputs, cache=cache, source=results.name)

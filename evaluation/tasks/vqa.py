@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+import evaluation
+from evaluation.files.vqa import read_annotations, read_results
 from evaluation.jsonstream import write_json
 from evaluation.question_types import answer_type, question_type
 from evaluation.records import QuestionRecord, SplitRecords
@@ -45,14 +47,12 @@ class QuestionAnswering(Task):
         return {row["question_id"]: [answer["answer"] for answer in row["answers"]] for row in rows}
 
     def read_results(self, results: Path) -> dict[str, str]:
-        from evaluation.files import read_answer_results
-
-        return read_answer_results(results)
+        return read_results(results)[0]
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
-        from evaluation.files import score_vqa_files
-
-        return score_vqa_files(references, results)
+        outputs = self.read_results(results)
+        answers, labels = read_annotations(references)
+        return evaluation.VqaScorer(answers, labels=labels).score(outputs, results.name)
 
 
 def _question(record: QuestionRecord) -> dict[str, Any]:

@@ -1,0 +1,100 @@
+"""Scoring captions."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evaluation.bootstrap import Comparison, Tally, compare
+from evaluation.corpus import References, check_lengths
+from evaluation.errors import InputError
+from evaluation.ids import check_known, in_order, restrict
+from evaluation.metrics import STANDARD, metric_class
+from evaluation.report import Report, signature
+
+Captions = Mapping[Any, Sequence[str]]
+
+
+class CaptionScorer:
+    """Prepares references once, and then scores any number of results.
+
+    `cache` is a folder that keeps the prepared references for other processes. `idf` is a larger set of references
+    from which CIDEr takes its weights.
+    """
+
+    def __init__(
+        self,
+        references: Captions | References,
+        metrics: Sequence[str] = ("cider",),
+        *,
+        cache: Path | None = None,
+        idf: Captions | None = None,
+    ) -> None:
+        classes = {name: metric_class(name) for name in metrics}
+        if not classes:
+            raise InputError("Name at least one metric.")
+        if not isinstance(references, References):
+            references = References(references, cache, idf=References(idf, cache) if idf else None)
+        self.references = references
+        self.metrics = {name: metric(references) for name, metric in classes.items()}
+
+    @property
+    def signature(self) -> str:
+        references = self.references
+        metrics = "+".join(metric.signature for metric in self.metrics.values())
+        return signature(references.fingerprint, len(references), len(references.texts), metrics=metrics, tok="ptb")
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for metric in self.metrics.values() for note in metric.notes()]
+
+    def score(self, results: Mapping[Any, str], source: str = "results") -> Report:
+        """Score one caption for every image. `source` is what error messages call the results."""
+        tally = self._tally_all(results, source)
+        items = dict(zip(self.references.index, tally.item_scores(), strict=True))
+        return Report(tally.scores(), items, tally.intervals(), self.signature, self.notes)
+
+    def score_each(self, ids: Sequence[Any], captions: Sequence[str]) -> dict[str, np.ndarray]:
+        """Each caption's scores, for a training loop: any of the images, each as often as you like."""
+        tally = self.tally(ids, captions)
+        return tally.formula(tally.statistics)
+
+    def compare(
+        self, first: Mapping[Any, str], second: Mapping[Any, str], sources: Sequence[str] = ("first", "second")
+    ) -> dict[str, Comparison]:
+        return compare(self._tally_all(first, sources[0]), self._tally_all(second, sources[1]))
+
+    def tally(self, ids: Sequence[Any], captions: Sequence[str], source: str = "results") -> Tally:
+        keys = [str(key) for key in ids]
+        if not keys or len(keys) != len(captions):
+            raise InputError(f"{source}: give one id for each caption, and at least one.")
+        check_known(self.references.index, keys, source)
+        check_lengths(keys, [len(caption) for caption in captions], source)
+        images = np.array([self.references.index[key] for key in keys])
+        batches = list(self.references.candidates(images, captions))
+        return Tally.together(
+            [
+                Tally(np.vstack([metric.statistics(batch) for batch in batches]), metric.scores)
+                for metric in self.metrics.values()
+            ]
+        )
+
+    def _tally_all(self, results: Mapping[Any, str], source: str) -> Tally:
+        return self.tally(list(self.references.index), in_order(self.references.index, results, source), source)
+
+
+def score_captions(
+    references: Captions,
+    results: Mapping[Any, str],
+    metrics: Sequence[str] = STANDARD,
+    *,
+    subset: bool = False,
+    cache: Path | None = None,
+    idf: Captions | None = None,
+    source: str = "results",
+) -> Report:
+    """Score one caption for each image. With `subset`, images without a result are dropped, from the IDF too."""
+    if subset:
+        references = restrict(references, results, source)
+    return CaptionScorer(references, metrics, cache=cache, idf=idf).score(results, source)

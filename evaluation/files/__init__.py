@@ -1,0 +1,1 @@
+"""References and results, from JSON, JSON Lines or CSV."""

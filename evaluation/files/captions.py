@@ -1,0 +1,29 @@
+"""Caption files: COCO's, VizWiz's, and plain rows of `image_id` and `caption`."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from evaluation.files.rows import Rows
+from evaluation.ids import by_text_id
+
+IDS = ("image_id", "image")
+
+
+def read_references(path: Path) -> dict[str, list[str]]:
+    """VizWiz's rejected and pre-canned captions are dropped, as by its own tools."""
+    table, captions = Rows(path, IDS, "caption"), defaultdict(list)
+    for index, (key, row) in enumerate(zip(table.ids, table.rows, strict=True)):
+        if row.is_rejected or row.is_precanned:
+            continue
+        if row.caption is not None:
+            captions[key].append(row.caption)
+        elif row.captions:
+            captions[key] += row.captions
+        else:
+            raise table.lacks(index, "caption")
+    return dict(captions)
+
+
+def read_results(path: Path) -> dict[str, str]:
+    table = Rows(path, IDS, "caption")
+    return by_text_id(zip(table.ids, table.column("caption"), strict=True), path.name)

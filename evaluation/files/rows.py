@@ -1,0 +1,137 @@
+"""A file as rows, whatever its format."""
+
+import json
+import re
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from evaluation.errors import InputError
+
+Id = int | float | str | None
+LARGEST_FILE = 1 << 30  # bytes
+
+
+class Answer(msgspec.Struct, gc=False):
+    answer: str | int | float
+
+
+class Row(msgspec.Struct, gc=False):
+    """Every field that some scorer reads. Others are ignored."""
+
+    id: Id = None
+    image_id: Id = None
+    image: Id = None
+    question_id: Id = None
+    caption: str | None = None
+    captions: list[str] | None = None
+    is_rejected: bool = False
+    is_precanned: bool = False
+    rating: float | None = None
+    question: str | None = None
+    answer: str | int | float | None = None
+    answers: list[Answer | str | int | float] | None = None
+    answer_type: str | None = None
+    question_type: str | None = None
+    answerable: float | bool | None = None
+    multiple_choices: list[str] | None = None
+    line: int = 0  # in a file of lines
+
+
+class Document(msgspec.Struct):
+    annotations: list[Row] | None = None
+    questions: list[Row] | None = None
+
+
+class Rows:
+    """`ids` are the fields that may name an item, in order of preference, and `field` is the one that is wanted."""
+
+    def __init__(self, path: Path, ids: tuple[str, ...], field: str) -> None:
+        self.name, self.field = path.name, field
+        content = read_bytes(path)
+        if not content.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+            self.rows = []
+        elif re.match(rb"[\xef\xbb\xbf\xff\xfe\0\s]*[\[{]", content):
+            self.rows = self._from_json(content)
+        else:
+            from evaluation.files.spreadsheet import read_spreadsheet
+
+            self.rows = read_spreadsheet(content, self.name, (*ids, "id"), field)
+        if not self.rows:
+            raise InputError(f"{self.name} is empty: it has nothing to score.")
+        key = next((key for key in (*ids, "id") if getattr(self.rows[0], key) is not None), ids[0])
+        self.ids = [str(value) if type(value) is int else _id_text(value) for value in self.column(key)]
+
+    def column(self, field: str) -> list[Any]:
+        """A field that every row must have."""
+        values = [getattr(row, field) for row in self.rows]
+        if None in values:
+            raise self.lacks(values.index(None), field)
+        return values
+
+    def optional(self, field: str) -> dict[str, Any]:
+        """A field by id, from the rows that have it."""
+        pairs = zip(self.ids, map(attrgetter(field), self.rows), strict=True)
+        return {key: value for key, value in pairs if value is not None}
+
+    def lacks(self, index: int, field: str) -> InputError:
+        line = self.rows[index].line
+        place = f"line {line}" if line else f"entry {index + 1}"
+        return InputError(f"{self.name}, {place}: `{field}` is missing. Every entry needs one.")
+
+    def _from_json(self, content: bytes) -> list[Row]:
+        try:
+            text = content.decode(json.detect_encoding(content))
+        except UnicodeDecodeError as error:
+            raise InputError(f"{self.name}, byte {error.start}: this is not UTF-8. Save the file as UTF-8.") from None
+        if re.match(r"\s*\{[^\n]*\}[ \t\r]*\n\s*\{", text):
+            return self._from_lines(text)
+        document = decode(text, list[Row] | Document, self.name)
+        if isinstance(document, list):
+            return document
+        if document.annotations is not None or document.questions is not None:
+            return document.annotations or document.questions or []
+        fields = decode(text, dict, self.name)
+        return self._from_lines(text) if fields.keys() & Row.__struct_fields__ else self._from_mapping(fields)
+
+    def _from_lines(self, text: str) -> list[Row]:
+        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        return [msgspec.structs.replace(decode(line, Row, f"{self.name}, line {n}"), line=n) for n, line in lines]
+
+    def _from_mapping(self, fields: dict[str, object]) -> list[Row]:
+        """{id: text} or {id: [text, ...]}"""
+        pairs = [(key, text) for key, value in fields.items() for text in (value if type(value) is list else [value])]
+        try:
+            return msgspec.convert([{"id": key, self.field: text} for key, text in pairs], list[Row])
+        except msgspec.ValidationError:
+            expected = f"a list of entries with an id and `{self.field}`, alone or under `annotations`"
+            raise InputError(f"{self.name}: expected {expected}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path.name} is larger than 1 GiB, the most that can be scored.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+
+
+def decode(text: str, kind: Any, place: str) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{place}: {error}. Correct that value.") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        if byte := re.search(r" \(byte (\d+)\)", str(error)):
+            line = text.encode()[: int(byte[1])].count(b"\n")
+            place += f", line {line + 1}" if line else ""
+        raise InputError(f"{place}: {error}. Write the file again with a JSON library.") from None
+
+
+def _id_text(value: float | str) -> str:
+    """Data frames and spreadsheets turn 42 into 42.0."""
+    text = str(value).strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text

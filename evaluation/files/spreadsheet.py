@@ -1,0 +1,70 @@
+"""CSV and TSV, as spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import charset_normalizer
+import msgspec
+
+from evaluation.errors import InputError
+from evaluation.files.rows import Row
+
+DELIMITERS = ",;\t|"
+LINES_ABOVE_HEADER = 20
+SYNONYMS = {"imageid": "image_id", "questionid": "question_id", "file_name": "image", "filename": "image"}
+TEXTS = ("caption", "answer")  # an empty cell is an empty text here, and a missing value elsewhere
+NUMBERS = ("rating", "answerable")
+COLUMNS = {"id", "image_id", "image", "question_id", "question", "answer_type", "question_type", *TEXTS, *NUMBERS}
+
+
+def read_spreadsheet(content: bytes, name: str, ids: tuple[str, ...], field: str) -> list[Row]:
+    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    lines = io.StringIO(str(text or ""), newline="").readlines()
+    for skipped, line in enumerate(islice(lines, LINES_ABOVE_HEADER)):
+        for delimiter in DELIMITERS:
+            header = [_column(cell) for cell in line.split(delimiter)]
+            if field in header and set(ids) & set(header):
+                return list(_rows(_records(lines, skipped, delimiter, name), name))
+    raise InputError(f"{name} is neither JSON nor a CSV file whose header has the columns `{ids[0]}` and `{field}`.")
+
+
+def _column(cell: str) -> str:
+    name = re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+    return SYNONYMS.get(name, name)
+
+
+def _records(lines: list[str], skipped: int, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record that has something in it, with the line on which it starts."""
+    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                yield line, cells
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        fix = "Put a cell that holds a quote in quotes, and double the inner one"
+        raise InputError(f"{name}, line {line}: {error}. {fix}.") from None
+
+
+def _rows(records: Iterator[tuple[int, list[str]]], name: str) -> Iterator[Row]:
+    header = [_column(cell) for cell in next(records)[1]]
+    while not header[-1]:
+        header.pop()
+    if repeated := [column for column in COLUMNS if header.count(column) > 1]:
+        raise InputError(f"{name}: the column `{repeated[0]}` appears twice. Give each text a row of its own.")
+    for line, cells in records:
+        if "".join(cells[len(header) :]).strip():
+            raise InputError(f"{name}, line {line}: more cells than columns. Put quotes round text with a comma.")
+        values = {
+            column: cell.strip().replace(",", ".") if column in NUMBERS else cell
+            for column, cell in zip(header, cells, strict=False)
+            if column in COLUMNS and (cell.strip() or column in TEXTS)
+        }
+        try:
+            yield msgspec.convert({**values, "line": line}, Row, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{name}, line {line}: {error}. Correct that cell.") from None

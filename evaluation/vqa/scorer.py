@@ -1,0 +1,151 @@
+"""VQA accuracy (Antol et al. 2015): an answer is fully right if three people gave it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from evaluation.answers import normalize_answer
+from evaluation.bootstrap import Comparison, Tally, compare, mean_interval
+from evaluation.corpus import LONGEST_CAPTION
+from evaluation.errors import InputError
+from evaluation.ids import checked_references, fingerprint, in_order, restrict, some
+from evaluation.metrics.base import ratio
+from evaluation.ragged import Sentences, pack, starts_of
+from evaluation.report import Report, signature
+from evaluation.vqa.answerability import answerability
+from evaluation.vqa.labels import Labels
+from evaluation.vqa.rules import DEFAULT_RULE, Cleaner, rule_named
+
+ENOUGH = 3  # people who agree
+
+
+class VqaScorer:
+    """Prepares people's answers once, and then scores any number of results."""
+
+    def __init__(self, answers: Mapping[Any, Sequence[str]], rule: str = DEFAULT_RULE, labels: Labels | None = None):
+        self.rule, self.labels = rule_named(rule), labels or Labels()
+        self.answers = checked_references(answers)
+        given = Sentences.of(self.answers.values())  # each answer is one "word"
+        self.counts = given.lengths
+        self.question = np.repeat(np.arange(len(self.counts)), self.counts)  # of each answer
+        starts = starts_of(self.counts)
+        self.unanimous = np.minimum.reduceat(given.words, starts) == np.maximum.reduceat(given.words, starts)
+
+        self.forms: dict[str, int] = defaultdict(count().__next__)  # a number for each cleaned answer
+        self.form = self._numbers(given.vocabulary, self.rule.reference)[given.words]
+        if self.rule.unanimous:
+            plain = self._numbers(given.vocabulary, self.rule.unanimous.reference)[given.words]
+            self.form = np.where(self.unanimous[self.question], plain, self.form)
+        content = fingerprint([list(self.answers), list(given.vocabulary), given.words.data, self.counts.data])
+        task = "multiple-choice" if self.labels.choices else "open-ended"
+        self.signature = signature(content, len(self.counts), len(self.form), metrics=f"vqa({task})", rule=rule)
+
+    def score(
+        self, results: Mapping[Any, str], source: str = "results", answerable: Mapping[str, float] | None = None
+    ) -> Report:
+        """Score one answer to every question. `answerable` is the system's confidence that each can be answered."""
+        report = self._report(self.accuracies(results, source))
+        if answerable and self.labels.answerable:
+            if missing := [key for key in self.answers if key not in answerable or key not in self.labels.answerable]:
+                raise InputError(f"{source}: `answerable` is given for some questions, but not for {some(missing)}.")
+            truth, said = ([side[key] for key in self.answers] for side in (self.labels.answerable, answerable))
+            scores, intervals = answerability(np.array(truth, bool), np.array(said, float))
+            report.scores.update(scores)
+            report.intervals.update(intervals)
+        return report
+
+    def accuracies(self, results: Mapping[Any, str], source: str = "results") -> np.ndarray:
+        """From 0 to 1, for each question in the references' order."""
+        hit = self.hits(results, source)
+        matches = np.bincount(self.question, hit)
+        if not self.rule.leave_one_out:
+            return np.minimum(1, matches / ENOUGH)
+        return self._mean_credit(matches[self.question] - hit)
+
+    def hits(self, results: Mapping[Any, str], source: str = "results") -> np.ndarray:
+        """For each person's answer, whether the result equals it."""
+        predictions = in_order(self.answers, results, source)
+        self._check(predictions, source)
+        said = Sentences.of([predictions])
+
+        def forms(clean: Cleaner) -> np.ndarray:
+            return np.array([self.forms.get(clean(text), -1) for text in said.vocabulary])[said.words]
+
+        form = forms(self.rule.prediction)
+        if self.rule.unanimous:
+            form = np.where(self.unanimous, forms(self.rule.unanimous.prediction), form)
+        return self.form == form[self.question]
+
+    def human_ceiling(self) -> Report:
+        """Score each person's answer against the others'."""
+        _, group, sizes = np.unique(pack(self.question, self.form), return_inverse=True, return_counts=True)
+        return self._report(self._mean_credit(sizes[group] - 1), "|results:human")
+
+    def compare(
+        self, first: Mapping[Any, str], second: Mapping[Any, str], sources: Sequence[str] = ("first", "second")
+    ) -> dict[str, Comparison]:
+        def tally(results: Mapping[Any, str], source: str) -> Tally:
+            statistics = np.column_stack([100 * self.accuracies(results, source), np.ones(len(self.counts))])
+            return Tally(statistics, lambda totals: {"accuracy": ratio(totals[..., 0], totals[..., 1])})
+
+        return compare(tally(first, sources[0]), tally(second, sources[1]))
+
+    def _numbers(self, texts: Iterable[str], clean: Cleaner) -> np.ndarray:
+        return np.array([self.forms[clean(text)] for text in texts])
+
+    def _mean_credit(self, agreeing: np.ndarray) -> np.ndarray:
+        return np.bincount(self.question, np.minimum(1, agreeing / ENOUGH)) / self.counts
+
+    def _check(self, predictions: list[str], source: str) -> None:
+        given = list(zip(self.answers, predictions, strict=True))
+        if long := [key for key, text in given if len(text) > LONGEST_CAPTION]:
+            raise InputError(f"{source}: an answer may have {LONGEST_CAPTION:,} characters. Shorten {some(long)}.")
+        choices = self.labels.choices
+        if choices and (bad := [key for key, text in given if key in choices and not _among(text, choices[key])]):
+            raise InputError(f"{source}: the answers to {some(bad)} are not among their questions' choices.")
+
+    def _report(self, accuracies: np.ndarray, suffix: str = "") -> Report:
+        groups = {"accuracy": accuracies} | {key: accuracies[members] for key, members in self._breakdowns()}
+        # cumsum adds from left to right, as the official script does, so that halves round the same way
+        scores = {key: self._round(100 * values.cumsum()[-1] / len(values)) for key, values in groups.items()}
+        intervals = {key: mean_interval(100 * values) for key, values in groups.items()}
+        distinct, which = np.unique(100 * accuracies, return_inverse=True)
+        values = np.array([self._round(value) for value in distinct])[which].tolist()
+        items = {key: {"accuracy": value} for key, value in zip(self.answers, values, strict=True)}
+        return Report(scores, items, intervals, self.signature + suffix, self._notes())
+
+    def _breakdowns(self) -> Iterator[tuple[str, list[int]]]:
+        for name, labels in (("answer_type", self.labels.answer_types), ("question_type", self.labels.question_types)):
+            members = defaultdict(list)
+            for question, key in enumerate(self.answers if labels else ()):
+                members[labels.get(key)].append(question)
+            yield from ((f"{name}:{label}", members[label]) for label in sorted(filter(None, members)))
+
+    def _round(self, value: float) -> float:
+        return float(Decimal(value).quantize(Decimal("0.01"), ROUND_HALF_UP) if self.rule.rounded else value)
+
+    def _notes(self) -> list[str]:
+        needed = ENOUGH + self.rule.leave_one_out
+        if few := int((self.counts < needed).sum()):
+            return [f"{few:,} of the questions have fewer than {needed} answers, so nothing can score 100 on them."]
+        return []
+
+
+def _among(answer: str, choices: Sequence[str]) -> bool:
+    return answer in choices or normalize_answer(answer) in map(normalize_answer, choices)
+
+
+def score_vqa(
+    answers: Mapping[Any, Sequence[str]],
+    results: Mapping[Any, str],
+    rule: str = DEFAULT_RULE,
+    *,
+    labels: Labels | None = None,
+    subset: bool = False,
+) -> Report:
+    """Score one answer to each question. With `subset`, questions without a result are dropped."""
+    return VqaScorer(restrict(answers, results, "results") if subset else answers, rule, labels).score(results)
