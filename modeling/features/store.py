@@ -1,0 +1,63 @@
+"""An append-only table on disk from an image's SHA-256 to an array, shared by processes.
+
+`values.bin` holds the rows and `keys.bin` their digests, in the same order. A row exists once its whole key does,
+and the key is written last, so a killed writer leaves only a tail that the next one cuts off.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from filelock import FileLock
+
+from modeling.files import write_atomically
+
+KEY_BYTES = 32
+
+
+class Layout(msgspec.Struct):
+    dtype: str
+    shape: tuple[int, ...]
+
+
+class FeatureStore:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.rows: dict[str, int] = {}
+        self._keys, self._values, self._layout = folder / "keys.bin", folder / "values.bin", folder / "layout.json"
+        self._lock = FileLock(folder / "lock")
+        self._keys.touch()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Learn of the rows that were added since the last look."""
+        with self._lock, self._keys.open("rb") as file:
+            file.seek(len(self.rows) * KEY_BYTES)
+            while len(key := file.read(KEY_BYTES)) == KEY_BYTES:
+                self.rows[key.hex()] = len(self.rows)
+
+    def add(self, digests: Sequence[str], values: np.ndarray) -> None:
+        """Store `values[i]` under `digests[i]`, unless another process was first."""
+        with self._lock:
+            self.refresh()
+            if not self.rows:
+                write_atomically(self._layout, msgspec.json.encode(Layout(values.dtype.str, values.shape[1:])))
+            new = {digest: i for i, digest in enumerate(digests) if digest not in self.rows}
+            _write_at(self._values, len(self.rows) * values[0].nbytes, values[list(new.values())].tobytes())
+            _write_at(self._keys, len(self.rows) * KEY_BYTES, bytes.fromhex("".join(new)))
+            self.refresh()
+
+    def array(self) -> np.ndarray:
+        """Every row in `rows`, memory-mapped."""
+        layout = msgspec.json.decode(self._layout.read_bytes(), type=Layout)
+        return np.memmap(self._values, layout.dtype, "r", shape=(len(self.rows), *layout.shape))
+
+
+def _write_at(path: Path, offset: int, content: bytes) -> None:
+    with path.open("ab") as file:
+        file.truncate(offset)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,113 @@
+"""A run as a flat folder that can be moved. It holds JSON and safetensors, so nothing is ever unpickled."""
+
+import platform
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import safetensors.torch
+from msgspec import Struct
+
+from evaluation.errors import InputError
+from evaluation.release import Manifest
+from modeling.files import write_atomically
+from modeling.hardware import best_device, describe_hardware
+from modeling.models.base import Model, Vocabularies
+from modeling.registry import find_model
+from modeling.settings import Settings
+
+RECORD = "run.json"
+VOCABULARIES = "vocabularies.json"
+WEIGHTS = "model.safetensors"  # of the best epoch
+CHECKPOINT = "checkpoint.safetensors"  # only until the run is finished
+
+
+class Epoch(Struct):
+    number: int
+    step: int
+    train_loss: float
+    val_loss: float | None = None
+    val_score: float | None = None
+
+
+class RunRecord(Struct):
+    model: str
+    release: str
+    release_hash: str
+    settings: dict[str, Any]  # the seed is one of them
+    versions: dict[str, str]
+    hardware: dict[str, str | int]
+    feature_shape: tuple[int, ...] = ()
+    finished: bool = False
+    best_epoch: int | None = None
+    epochs: list[Epoch] = []
+
+    @classmethod
+    def new(cls, model: str, release: Manifest, settings: Settings) -> "RunRecord":
+        versions = {name: version(name) for name in ("stumper", "torch", "timm", "transformers", "numpy", "pillow")}
+        versions["python"] = platform.python_version()
+        values = msgspec.structs.asdict(settings)
+        return cls(model, release.name, release.content_hash, values, versions, describe_hardware())
+
+    def identity(self) -> dict[str, Any]:
+        """What must be equal for one run to continue another."""
+        return {"model": self.model, "release hash": self.release_hash, **self.settings}
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / CHECKPOINT
+
+    def earlier_run(self, wanted: RunRecord) -> RunRecord | None:
+        """The same run, if it was started here before. Refuses a folder where another has saved any weights."""
+        if not (self.checkpoint.exists() or (self.path / WEIGHTS).exists()):
+            return None
+        record = self.read_record()
+        for key, value in wanted.identity().items():
+            if (theirs := record.identity().get(key)) != value:
+                raise InputError(
+                    f"{self.path} holds a different run: its {key} is {theirs}, not {value}. "
+                    "Choose another folder, or delete that one."
+                )
+        return record
+
+    def read_record(self) -> RunRecord:
+        try:
+            return msgspec.json.decode((self.path / RECORD).read_bytes(), type=RunRecord)
+        except (OSError, msgspec.DecodeError) as error:
+            raise InputError(f"{self.path} is not a run that `stumper train` made ({error}).") from error
+
+    def write_record(self, record: RunRecord) -> None:
+        write_atomically(self.path / RECORD, msgspec.json.format(msgspec.json.encode(record)))
+
+    def write_vocabularies(self, vocabularies: Vocabularies) -> None:
+        write_atomically(self.path / VOCABULARIES, msgspec.json.encode(vocabularies))
+
+    def write_weights(self, model: Model) -> None:
+        write_atomically(self.path / WEIGHTS, safetensors.torch.save(model.state_dict()))
+
+    def new_model(self) -> Model:
+        """The run's network, with random weights."""
+        record = self.read_record()
+        spec = find_model(record.model)
+        try:
+            vocabularies = msgspec.json.decode((self.path / VOCABULARIES).read_bytes(), type=Vocabularies)
+        except (OSError, msgspec.DecodeError) as error:
+            raise InputError(f"Cannot read {self.path / VOCABULARIES} ({error}). Copy the whole run.") from error
+        return spec.load_network()(spec.resolve(record.settings), vocabularies, record.feature_shape).to(best_device())
+
+    def trained_model(self) -> Model:
+        model = self.new_model()
+        try:
+            model.load_state_dict(safetensors.torch.load_file(self.path / WEIGHTS))
+        except (OSError, safetensors.SafetensorError, RuntimeError) as error:
+            raise InputError(
+                f"Cannot load {self.path / WEIGHTS} ({error}). Train for at least one epoch, and copy the whole run."
+            ) from error
+        return model.eval()

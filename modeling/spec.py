@@ -1,0 +1,44 @@
+"""What is known about a model without importing torch."""
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from evaluation.errors import InputError
+from modeling.settings import Settings
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    task: str  # a key of evaluation.tasks.TASKS
+    summary: str
+    settings: type[Settings]
+    presets: dict[str, dict[str, object]]
+    network: str  # the import path of a modeling.models.base.Model
+
+    def resolve(self, overrides: Mapping[str, object]) -> Settings:
+        """The defaults, then the preset that `overrides` names, then its other keys. Values may be text."""
+        values = dict(overrides)
+        if preset := str(values.pop("preset", None) or ""):
+            if preset not in self.presets:
+                raise InputError(f"{self.name} has no preset '{preset}'. Its presets: {', '.join(self.presets)}.")
+            values = self.presets[preset] | values
+        return self.settings(**{key: self._convert(key, value) for key, value in values.items()})
+
+    def load_network(self) -> Any:
+        return pkgutil.resolve_name(self.network)
+
+    def _convert(self, key: str, value: object) -> Any:
+        types = {field.name: field.type for field in msgspec.structs.fields(self.settings)}
+        if key not in types:
+            raise InputError(f"{self.name} has no setting '{key}'. Its settings: preset, {', '.join(types)}.")
+        try:
+            return msgspec.convert(value, types[key], strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"The setting '{key}' cannot be {value!r}. {error}. `stumper models {self.name}` lists what is allowed."
+            ) from error

@@ -1,0 +1,5 @@
+"""One trainer for every model and task."""
+
+from modeling.training.job import train
+
+__all__ = ["train"]

@@ -1,0 +1,50 @@
+"""Everything that training needs to go on as if it had never stopped, in one safetensors file."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import msgspec
+import safetensors.torch
+import torch
+from torch import nn
+
+from evaluation.errors import InputError
+from modeling.files import write_atomically
+from modeling.run_folder import Epoch
+
+
+class Position(msgspec.Struct):
+    """How far training has come."""
+
+    step: int = 0
+    loss_sum: float = 0  # over the steps of the unfinished epoch
+    epochs: list[Epoch] = []
+
+
+def save_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, position: Position) -> None:
+    tensors = {"random": torch.get_rng_state()}
+    tensors |= {f"model/{name}": value for name, value in model.state_dict().items()}
+    for index, moments in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{index}/{name}": value for name, value in moments.items()}
+    write_atomically(path, safetensors.torch.save(tensors, {"position": msgspec.json.encode(position).decode()}))
+
+
+def load_checkpoint(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer) -> Position:
+    weights = {}
+    moments: defaultdict[int, dict[str, torch.Tensor]] = defaultdict(dict)
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            position = msgspec.json.decode(file.metadata()["position"], type=Position)
+            for key, value in ((key, file.get_tensor(key).clone()) for key in file.offset_keys()):
+                match key.split("/"):
+                    case ["random"]:
+                        torch.set_rng_state(value)
+                    case ["model", name]:
+                        weights[name] = value
+                    case ["optimizer", index, name]:
+                        moments[int(index)][name] = value
+    except safetensors.SafetensorError as error:
+        raise InputError(f"{path} is damaged ({error}). Delete it to train again from the start.") from error
+    model.load_state_dict(weights)
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+    return position
