@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
+
 from evaluation.answers import normalize_answer
 
 

@@ -13,11 +13,23 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def describe_hardware() -> dict[str, str | int]:
+def has_fast_bfloat16() -> bool:
+    """Without instructions of its own, bfloat16 is emulated, and far slower than float32."""
+    if best_device().type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def mixed_precision(wanted: bool = True) -> torch.autocast:
+    return torch.autocast(best_device().type, torch.bfloat16, enabled=wanted and has_fast_bfloat16())
+
+
+def describe_hardware() -> dict[str, str | int | bool]:
     return {
         "device": torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu",
         "platform": platform.platform(),
         "instructions": torch.backends.cpu.get_cpu_capability(),
+        "bfloat16": has_fast_bfloat16(),
         "threads": torch.get_num_threads(),
     }
 

@@ -38,7 +38,7 @@ class RunRecord(Struct):
     release_hash: str
     settings: dict[str, Any]  # the seed is one of them
     versions: dict[str, str]
-    hardware: dict[str, str | int]
+    hardware: dict[str, str | int | bool]
     feature_shape: tuple[int, ...] = ()
     finished: bool = False
     best_epoch: int | None = None

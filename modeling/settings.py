@@ -1,6 +1,6 @@
 """The settings that models share. A model gives one another default by declaring it again, with the type from here."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -15,6 +15,9 @@ WeightDecay = Annotated[float, Meta(description="AdamW's weight decay.", ge=0, l
 Patience = Annotated[
     int,
     Meta(description="Stop after this many epochs without a better validation score; 0 never stops.", ge=0, le=1000),
+]
+Precision = Annotated[
+    Literal["mixed", "float32"], Meta(description="Mixed trains in bfloat16 where the hardware is faster at it.")
 ]
 Seed = Annotated[int, Meta(description="On the CPU, the same seed gives the same run.", ge=0, le=2**32 - 1)]
 
@@ -35,6 +38,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     learning_rate: LearningRate = 3e-3
     weight_decay: WeightDecay = 0.1
     patience: Patience = 5
+    precision: Precision = "mixed"
     seed: Seed = 0
 
 

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from evaluation.tokenizer import tokenize
-
 from evaluation.errors import InputError
+from evaluation.tokenizer import tokenize
 
 START, END, UNKNOWN = range(3)
 SPECIAL = ("<start>", "<end>", "<unknown>")

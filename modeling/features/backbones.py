@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from evaluation.errors import InputError
-from modeling.hardware import best_device
+from modeling.hardware import best_device, mixed_precision
 from modeling.settings import PIXELS
 
 
@@ -55,7 +55,8 @@ class Pretrained:
     @torch.inference_mode()
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
         x = (torch.from_numpy(pixels).to(self.device) / 255 - self.mean) / self.std
-        return self.model(pixel_values=x).pooler_output.flatten(1).half().cpu().numpy()  # (B, D)
+        with mixed_precision():
+            return self.model(pixel_values=x).pooler_output.flatten(1).half().cpu().numpy()  # (B, D)
 
 
 def load_backbone(name: str) -> Backbone:

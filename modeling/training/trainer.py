@@ -10,6 +10,7 @@ import torch
 
 from evaluation.errors import InputError
 from modeling.features.cache import Features
+from modeling.hardware import mixed_precision
 from modeling.models.base import Example
 from modeling.prediction import predict_items
 from modeling.progress import Every, Progress, Report, Tick, stage
@@ -92,7 +93,8 @@ class Trainer:
         return loss.item()
 
     def _loss(self, batch: Sequence[Example]) -> torch.Tensor:
-        return self.model.loss(self.features[[example.image_id for example in batch]], batch)
+        with mixed_precision(self.settings.precision == "mixed"):
+            return self.model.loss(self.features[[example.image_id for example in batch]], batch)
 
     def _end_epoch(self, number: int) -> None:
         epoch = Epoch(number, self.at.step, self.at.loss_sum / self.steps_per_epoch)
