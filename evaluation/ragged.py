@@ -1,5 +1,6 @@
 """Lists of unequal length, kept flat so that NumPy can work on all of them at once."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -48,6 +49,18 @@ def join(ordered: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     hits = np.flatnonzero(ordered.take(starts, mode="clip") == keys) if len(ordered) else starts[:0]
     owner, places = spans(starts[hits], np.searchsorted(ordered, keys[hits], "right") - starts[hits])
     return hits[owner], places
+
+
+def order_by(*keys: np.ndarray) -> np.ndarray:
+    """A stable sort by the first key, then the second, and so on. The keys must not be negative."""
+    sizes = [int(key.max(initial=0)) + 1 for key in keys]
+    if math.prod(sizes) >= 1 << 63:
+        return np.lexsort(keys[::-1])
+    combined = np.zeros(len(keys[0]), np.int64)
+    for key, size in zip(keys, sizes, strict=True):
+        combined *= size
+        combined += key
+    return np.argsort(combined, kind="stable")
 
 
 def ones_for(bits: int, size: int) -> np.ndarray:

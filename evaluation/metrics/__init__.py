@@ -10,10 +10,11 @@ if TYPE_CHECKING:
 
 METRICS = {
     "bleu": "evaluation.metrics.bleu:Bleu",
+    "meteor": "evaluation.metrics.meteor.metric:Meteor",
     "rouge": "evaluation.metrics.rouge:Rouge",
     "cider": "evaluation.metrics.cider:Cider",
 }
-STANDARD = ("bleu", "rouge", "cider")
+STANDARD = ("bleu", "meteor", "rouge", "cider")
 
 
 def metric_class(name: str) -> type["Metric"]:
