@@ -9,8 +9,8 @@ import numpy as np
 from evaluation.bootstrap import Comparison, Tally, compare
 from evaluation.corpus import References, check_lengths
 from evaluation.errors import InputError
-from evaluation.ids import check_known, in_order, restrict
-from evaluation.metrics import STANDARD, metric_class
+from evaluation.ids import check_known, checked_references, in_order, restrict
+from evaluation.metrics import STANDARD, choose_metrics
 from evaluation.report import Report, signature
 
 Captions = Mapping[Any, Sequence[str]]
@@ -19,21 +19,19 @@ Captions = Mapping[Any, Sequence[str]]
 class CaptionScorer:
     """Prepares references once, and then scores any number of results.
 
-    `cache` is a folder that keeps the prepared references for other processes. `idf` is a larger set of references
-    from which CIDEr takes its weights.
+    `metrics=None` means all that can run here, with a note on any that cannot. `cache` is a folder that keeps the
+    prepared references for other processes. `idf` is a larger set of references from which CIDEr takes its weights.
     """
 
     def __init__(
         self,
         references: Captions | References,
-        metrics: Sequence[str] = ("cider",),
+        metrics: Sequence[str] | None = ("cider",),
         *,
         cache: Path | None = None,
         idf: Captions | None = None,
     ) -> None:
-        classes = {name: metric_class(name) for name in metrics}
-        if not classes:
-            raise InputError("Name at least one metric.")
+        classes, self._left_out = choose_metrics(metrics)
         if not isinstance(references, References):
             references = References(references, cache, idf=References(idf, cache) if idf else None)
         self.references = references
@@ -47,11 +45,14 @@ class CaptionScorer:
 
     @property
     def notes(self) -> list[str]:
-        return [note for metric in self.metrics.values() for note in metric.notes()]
+        return [note for metric in self.metrics.values() for note in metric.notes()] + self._left_out
 
     def score(self, results: Mapping[Any, str], source: str = "results") -> Report:
         """Score one caption for every image. `source` is what error messages call the results."""
-        tally = self._tally_all(results, source)
+        return self.report(self._tally_all(results, source))
+
+    def report(self, tally: Tally) -> Report:
+        """From a tally with a row for each image."""
         items = dict(zip(self.references.index, tally.item_scores(), strict=True))
         return Report(tally.scores(), items, tally.intervals(), self.signature, self.notes)
 
@@ -87,7 +88,7 @@ class CaptionScorer:
 def score_captions(
     references: Captions,
     results: Mapping[Any, str],
-    metrics: Sequence[str] = STANDARD,
+    metrics: Sequence[str] | None = STANDARD,
     *,
     subset: bool = False,
     cache: Path | None = None,
@@ -97,4 +98,5 @@ def score_captions(
     """Score one caption for each image. With `subset`, images without a result are dropped, from the IDF too."""
     if subset:
         references = restrict(references, results, source)
+    in_order(checked_references(references), results, source)  # a wrong file should not wait for the preparing
     return CaptionScorer(references, metrics, cache=cache, idf=idf).score(results, source)

@@ -23,7 +23,7 @@ LATEX = {
 
 
 def render_table(header: Sequence[str], rows: Sequence[Sequence[Cell]], format: str, digits: int = 1) -> str:
-    """Floats get `digits` decimal places, and None is an empty cell."""
+    """A table as "text", "csv", "markdown" or "latex". Floats get `digits` decimal places; None is an empty cell."""
     if format not in FORMATS:
         raise InputError(f"There is no table format called {format!r}. Choose from {', '.join(FORMATS)}.")
     escape, lay_out = FORMATS[format]
@@ -42,12 +42,22 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if re.match(r"\s*[=+\-@]|[\t\r]", text) else text
 
 
+def _terminal_text(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def _markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _latex_text(text: str) -> str:
     return " ".join(text.split()).translate(str.maketrans(LATEX))
+
+
+def _aligned(rows: list[list[str]], numeric: list[bool]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    line = "  ".join(f"{{:{'>' if right else '<'}{width}}}" for right, width in zip(numeric, widths, strict=True))
+    return "".join(line.format(*row).rstrip() + "\n" for row in rows)
 
 
 def _csv(rows: list[list[str]], numeric: list[bool]) -> str:
@@ -70,6 +80,7 @@ def _latex(rows: list[list[str]], numeric: list[bool]) -> str:
 
 
 FORMATS: dict[str, tuple[Callable[[str], str], Callable[[list[list[str]], list[bool]], str]]] = {
+    "text": (_terminal_text, _aligned),
     "csv": (spreadsheet_text, _csv),
     "markdown": (_markdown_text, _markdown),
     "latex": (_latex_text, _latex),

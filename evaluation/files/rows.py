@@ -51,10 +51,11 @@ class Rows:
     def __init__(self, path: Path, ids: tuple[str, ...], field: str) -> None:
         self.name, self.field = path.name, field
         content = read_bytes(path)
-        if not content.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+        first = content[:4096].decode(json.detect_encoding(content), "ignore").lstrip()[:1]
+        if not first:
             self.rows = []
-        elif re.match(rb"[\xef\xbb\xbf\xff\xfe\0\s]*[\[{]", content):
-            self.rows = self._from_json(content)
+        elif first in "[{":
+            self.rows = self._from_json(json_text(content, self.name))
         else:
             from evaluation.files.spreadsheet import read_spreadsheet
 
@@ -81,11 +82,7 @@ class Rows:
         place = f"line {line}" if line else f"entry {index + 1}"
         return InputError(f"{self.name}, {place}: `{field}` is missing. Every entry needs one.")
 
-    def _from_json(self, content: bytes) -> list[Row]:
-        try:
-            text = content.decode(json.detect_encoding(content))
-        except UnicodeDecodeError as error:
-            raise InputError(f"{self.name}, byte {error.start}: this is not UTF-8. Save the file as UTF-8.") from None
+    def _from_json(self, text: str) -> list[Row]:
         if re.match(r"\s*\{[^\n]*\}[ \t\r]*\n\s*\{", text):
             return self._from_lines(text)
         document = decode(text, list[Row] | Document, self.name)
@@ -117,6 +114,13 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+
+
+def json_text(content: bytes, name: str) -> str:
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name}, byte {error.start}: this is not UTF-8. Save the file as UTF-8.") from None
 
 
 def decode(text: str, kind: Any, place: str) -> Any:

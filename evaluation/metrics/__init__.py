@@ -1,5 +1,6 @@
 """The registry of caption metrics. Each is named by import path, and loaded only when it is used."""
 
+from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,14 @@ METRICS = {
 STANDARD = ("bleu", "meteor", "rouge", "cider")
 
 
-def metric_class(name: str) -> type["Metric"]:
-    if name not in METRICS:
-        raise InputError(f"There is no metric called {name!r}. Choose from {', '.join(METRICS)}.")
-    return resolve_name(METRICS[name])
+def choose_metrics(names: Sequence[str] | None) -> tuple[dict[str, type["Metric"]], list[str]]:
+    """The metrics of these names. None asks for all that can run here, and gets a note on each that cannot."""
+    if names is not None and not len(names):
+        raise InputError("Name at least one metric.")
+    if unknown := [name for name in names or () if name not in METRICS]:
+        raise InputError(f"There is no metric called {unknown[0]!r}. Choose from {', '.join(METRICS)}.")
+    classes = {name: resolve_name(path) for name, path in METRICS.items() if names is None or name in names}
+    reasons = {name: reason for name, metric in classes.items() if (reason := metric.missing())}
+    if reasons and names is not None:
+        raise InputError(" ".join(reasons.values()))
+    return {name: metric for name, metric in classes.items() if name not in reasons}, list(reasons.values())

@@ -16,6 +16,11 @@ class Metric(ABC):
         """Prepare the references. `References.prepared` keeps what is slow to make."""
         self.references = references
 
+    @classmethod
+    def missing(cls) -> str:
+        """What keeps the metric from running here, with the fix. Empty if nothing does."""
+        return ""
+
     @abstractmethod
     def statistics(self, candidates: Candidates) -> np.ndarray:
         """[candidates, columns] of numbers that may be added up."""

@@ -27,7 +27,9 @@ class Captioning(Task):
         Column("CIDEr", "CIDEr", 100),
         Column("Bleu_1", "BLEU-1", 100),
         Column("Bleu_4", "BLEU-4", 100),
+        Column("METEOR", "METEOR", 100),
         Column("ROUGE_L", "ROUGE-L", 100),
+        Column("SPICE-spaCy", "SPICE-spaCy", 100),
     )
 
     def write(self, split: SplitRecords, folder: Path) -> int:
@@ -58,5 +60,5 @@ class Captioning(Task):
         return read_results(results)
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
-        outputs = read_results(results)
-        return evaluation.score_captions(read_references(references), outputs, cache=cache, source=results.name)
+        outputs, captions = read_results(results), read_references(references)
+        return evaluation.score_captions(captions, outputs, metrics=None, cache=cache, source=results.name)

@@ -44,6 +44,13 @@ class VqaScorer:
         task = "multiple-choice" if self.labels.choices else "open-ended"
         self.signature = signature(content, len(self.counts), len(self.form), metrics=f"vqa({task})", rule=rule)
 
+    @property
+    def notes(self) -> list[str]:
+        needed = ENOUGH + self.rule.leave_one_out
+        if few := int((self.counts < needed).sum()):
+            return [f"{few:,} of the questions have fewer than {needed} answers, so nothing can score 100 on them."]
+        return []
+
     def score(
         self, results: Mapping[Any, str], source: str = "results", answerable: Mapping[str, float] | None = None
     ) -> Report:
@@ -116,7 +123,7 @@ class VqaScorer:
         distinct, which = np.unique(100 * accuracies, return_inverse=True)
         values = np.array([self._round(value) for value in distinct])[which].tolist()
         items = {key: {"accuracy": value} for key, value in zip(self.answers, values, strict=True)}
-        return Report(scores, items, intervals, self.signature + suffix, self._notes())
+        return Report(scores, items, intervals, self.signature + suffix, self.notes)
 
     def _breakdowns(self) -> Iterator[tuple[str, list[int]]]:
         for name, labels in (("answer_type", self.labels.answer_types), ("question_type", self.labels.question_types)):
@@ -127,12 +134,6 @@ class VqaScorer:
 
     def _round(self, value: float) -> float:
         return float(Decimal(value).quantize(Decimal("0.01"), ROUND_HALF_UP) if self.rule.rounded else value)
-
-    def _notes(self) -> list[str]:
-        needed = ENOUGH + self.rule.leave_one_out
-        if few := int((self.counts < needed).sum()):
-            return [f"{few:,} of the questions have fewer than {needed} answers, so nothing can score 100 on them."]
-        return []
 
 
 def _among(answer: str, choices: Sequence[str]) -> bool:

@@ -1,0 +1,75 @@
+"""How well each metric agrees with people's ratings, by Kendall's tau."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.stats import kendalltau
+
+from evaluation.bootstrap import SEED, interval
+from evaluation.captions import CaptionScorer
+from evaluation.corpus import References
+from evaluation.errors import InputError
+from evaluation.files.ratings import Rated
+from evaluation.ragged import spans, starts_of
+
+RESAMPLES = 200
+
+
+def metric_agreement(
+    rows: Iterable[Rated], metrics: Sequence[str] | None = None, cache: Path | None = None
+) -> dict[str, Any]:
+    """Each score's rank correlation with the ratings, from -1 to 1, as plain data that JSON can hold.
+
+        agreement  {key: {tau_c, tau_b, interval: [low, high]}}, without the scores that never vary
+        captions, ratings, images   how many there were
+        signature, notes
+
+    As in the literature, every single rating is one item, for CIDEr's weights too. The interval is tau-c's: 95%, by a
+    bootstrap over images. Rows without a rating or a reference are passed over. Raises InputError if the rest cannot
+    be ranked.
+    """
+    rated = [(text, tuple(references), given) for text, references, given in rows if len(references) and len(given)]
+    ratings = np.array([rating for _, _, given in rated for rating in given], float)
+    if not np.isfinite(ratings).all():
+        raise InputError("Every rating must be a number.")
+    if len(rated) < 2 or len(set(ratings)) < 2:
+        raise InputError("Agreement needs two or more rated captions with references, and ratings that differ.")
+
+    numbers = {references: n for n, references in enumerate(dict.fromkeys(references for _, references, _ in rated))}
+    caption = np.repeat(np.arange(len(rated)), [len(given) for _, _, given in rated])  # of each rating
+    images = [numbers[references] for _, references, _ in rated]
+    idf = {n: rated[row][1] for n, row in enumerate(caption)}
+    scorer = CaptionScorer(References(dict(enumerate(numbers)), cache, idf=References(idf)), metrics)
+    scores = scorer.score_each(images, [text for text, _, _ in rated])
+
+    samples = _resampled(np.array(images)[caption])
+    return {
+        "agreement": {
+            key: _taus(values[caption], ratings, samples)
+            for key, values in scores.items()
+            if ":" not in key and np.ptp(values) > 0  # a part of a score, such as colour, is undefined for many items
+        },
+        "captions": len(rated),
+        "ratings": len(ratings),
+        "images": len(numbers),
+        "signature": scorer.signature,
+        "notes": scorer.notes,
+    }
+
+
+def _resampled(images: np.ndarray) -> list[np.ndarray]:
+    """Each sample's ratings. Those of one image are drawn together, because they are not independent."""
+    order, counts = np.argsort(images, kind="stable"), np.bincount(images)
+    drawn = np.random.default_rng(SEED).integers(len(counts), size=(RESAMPLES, len(counts)))
+    return [order[spans(starts_of(counts)[each], counts[each])[1]] for each in drawn]
+
+
+def _taus(scores: np.ndarray, ratings: np.ndarray, samples: list[np.ndarray]) -> dict[str, Any]:
+    def tau(rows: np.ndarray | slice, variant: str) -> float:
+        varied = np.ptp(scores[rows]) > 0 and np.ptp(ratings[rows]) > 0
+        return float(kendalltau(scores[rows], ratings[rows], variant=variant).statistic) if varied else 0.0
+
+    bounds = interval(np.array([tau(rows, "c") for rows in samples]))
+    return {"tau_c": tau(slice(None), "c"), "tau_b": tau(slice(None), "b"), "interval": list(bounds)}
