@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 SPLITS = ("train", "val", "test")
+UNLISTED = "other"  # the split of images that a dataset's own split lists leave out
 
 
 class ImageRecord(Struct):

@@ -1,9 +1,15 @@
 """The folder where an install keeps its state."""
 
+import fcntl
 import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
+
+from evaluation.errors import InputError
 
 
 def home() -> Path:
@@ -11,5 +17,33 @@ def home() -> Path:
 
 
 def cache_folder() -> Path:
-    """Holds only what can be made again: features, prepared references and working copies of releases."""
+    """Holds only what can be made again: features, prepared references and unfinished runs."""
     return home() / "cache"
+
+
+def made_folder(name: str = "") -> Path:
+    """A folder in the home. Only its owner may enter a new home."""
+    try:
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home() / name).mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {error.filename} ({error.strerror}). Set STUMPER_HOME elsewhere.") from error
+    return home() / name
+
+
+@contextmanager
+def alone(purpose: str) -> Iterator[None]:
+    """Let one process of this install at a time do something."""
+    with (made_folder("locks") / purpose).open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def secret_key() -> str:
+    """The install's own key, made on the first run."""
+    path = home() / "secret_key"
+    with alone("secret_key"):
+        path.touch(mode=0o600)
+        if not path.read_text():
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()

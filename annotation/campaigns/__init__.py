@@ -1,0 +1,1 @@
+"""Launching a campaign, handing out its slots, and taking in responses."""

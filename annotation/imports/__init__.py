@@ -1,0 +1,53 @@
+"""Bringing photos and annotation files into a dataset: all of an import, or none of it."""
+
+from collections.abc import Iterable
+
+from annotation.imports.annotations import add_answers, add_captions, add_questions
+from annotation.imports.images import ImageIndex
+from annotation.imports.inputs import InputFile, sort_inputs
+from annotation.imports.report import Report
+from annotation.imports.splits import assign_splits
+from annotation.imports.staging import Staging
+from annotation.models import Dataset, Source
+from annotation.progress import Progress, portion, quiet
+from evaluation.datasets.contents import Contents
+from evaluation.errors import InputError
+
+
+def import_files(
+    dataset: Dataset,
+    inputs: Iterable[InputFile],
+    *,
+    split: str = "",
+    kind: str = Source.Kind.IMPORTED,
+    progress: Progress = quiet,
+) -> Source:
+    """Import the files. The source that is returned holds the report.
+
+    `split` is a split or "hash", for every image that the import holds or names. Without it, the files decide.
+    """
+    report = Report()
+    progress(0, "Reading the files")
+    with sort_inputs(inputs, report) as (photos, contents), Staging(dataset, kind, report, progress) as staging:
+        images = ImageIndex(staging)
+        images.add_photos(photos, portion(staging.progress, 0, 0.6))
+        matched = [(file, images.match(file)) for file in contents]
+        if any(file.images for file in contents) and not any(found for _, found in matched):
+            raise InputError(_no_photos(next(file for file in contents if file.images)))
+        assign_splits(images, matched, split)
+        images.save()
+
+        add_captions(staging, matched, portion(staging.progress, 0.6, 0.7))
+        add_questions(staging, matched, portion(staging.progress, 0.7, 0.8))
+        add_answers(staging, contents, portion(staging.progress, 0.8, 1))
+        if not (report.added or report.present or contents):
+            raise InputError(" ".join(["There is nothing to import.", *report.skipped_lines()]))
+        return staging.commit(contents)
+
+
+def _no_photos(file: Contents) -> str:
+    first = file.images[0]
+    return (
+        f"{file.name} is about {len(file.images):,} photos, such as {first.name or f'image {first.id}'}, and the "
+        "dataset has none of them. Add the photos to this import (--images), or import them first."
+    )

@@ -1,0 +1,153 @@
+"""Adding the captions, questions and answers that a dataset does not have yet."""
+
+import re
+from collections import Counter, defaultdict
+
+from annotation.batches import batches
+from annotation.imports.images import Matched
+from annotation.imports.staging import Staging
+from annotation.models import Answer, Caption, Question, QuestionLabels
+from annotation.progress import Progress
+from evaluation.datasets.contents import AnswerSet, Contents
+from evaluation.errors import InputError
+
+NO_PHOTO = "no photo"
+
+
+def add_captions(staging: Staging, matched: Matched, progress: Progress) -> None:
+    """A caption is known by its id or, failing that, by its image and words. Two people may write the same one."""
+    for file, images in ((file, images) for file, images in matched if file.captions):
+        stored = Caption.with_staged.filter(dataset=staging.dataset)
+        by_id: dict[int, int] = {}
+        unclaimed: dict[int, list[tuple[int, int | None]]] = defaultdict(list)
+        for pk, public_id, image_id, text in stored.values_list("pk", "public_id", "image", "text").iterator():
+            unclaimed[_identity(image_id, text)].append((pk, public_id))
+            if public_id is not None:
+                by_id[public_id] = _identity(image_id, text)
+
+        for done, batch in enumerate(batches(file.captions)):
+            progress(done * len(batch) / len(file.captions), f"Adding captions from {file.name}")
+            new, adopted = [], {}
+            for row in batch:
+                if not (image := images.get(row.image_id)):
+                    staging.report.skip("caption", NO_PHOTO, row.image_id)
+                    continue
+                if not row.caption.strip():
+                    staging.report.skip("caption", "no text", image)
+                    continue
+                identity = _identity(image.pk, row.caption)
+                if row.id is not None and row.id in by_id:
+                    _require(by_id[row.id] == identity, file, "caption", row.id)
+                    staging.report.present["caption"] += 1
+                    continue
+                if row.id is not None:
+                    by_id[row.id] = identity
+                twin = next((twin for twin in unclaimed.get(identity, ()) if _may_be(twin[1], row.id)), None)
+                if twin:
+                    unclaimed[identity].remove(twin)
+                    staging.report.present["caption"] += 1
+                    if row.id is not None:
+                        adopted[twin[0]] = row.id
+                else:
+                    new.append(Caption(**_origin(staging), image_id=image.pk, public_id=row.id, text=row.caption))
+            for caption in stored.filter(pk__in=adopted):
+                staging.change(caption, "public_id", adopted[caption.pk])
+            staging.add(new)
+            staging.report.added["caption"] += len(new)
+
+
+def _identity(image_id: int, text: str) -> int:
+    """The same for a caption as Flickr's token file and as Karpathy's file space and punctuate it."""
+    return hash((image_id, re.sub(r"\W+", "", text).casefold()))
+
+
+def _may_be(stored_id: int | None, given_id: int | None) -> bool:
+    """Two captions with the same words are one, unless files gave them different ids."""
+    return stored_id is None or given_id is None or given_id < Caption.FIRST_NEW_ID <= stored_id
+
+
+def add_questions(staging: Staging, matched: Matched, progress: Progress) -> None:
+    stored = Question.with_staged.filter(dataset=staging.dataset)
+    for file, images in matched:
+        for done, batch in enumerate(batches(file.questions)):
+            progress(done * len(batch) / len(file.questions), f"Adding questions from {file.name}")
+            known = {q.public_id: q for q in stored.filter(public_id__in=[row.question_id for row in batch])}
+            new = []
+            for row in batch:
+                if not (image := images.get(row.image_id)):
+                    staging.report.skip("question", NO_PHOTO, f"image {row.image_id}")
+                    continue
+                if question := known.get(row.question_id):
+                    same = (question.image_id, question.text) == (image.pk, row.question)
+                    _require(same, file, "question", row.question_id)
+                    staging.report.present["question"] += 1
+                else:
+                    question = Question(**_origin(staging), image=image, public_id=row.question_id, text=row.question)
+                    known[row.question_id] = question
+                    new.append(question)
+                staging.change(question, "choices", question.choices or row.multiple_choices)
+            staging.add(new)
+            staging.report.added["question"] += len(new)
+
+
+def add_answers(staging: Staging, contents: list[Contents], progress: Progress) -> None:
+    for file in (file for file in contents if file.answer_set_count):
+        found = 0
+        for done, batch in enumerate(batches(file.answer_sets, 500)):
+            progress(done * len(batch) / file.answer_set_count, f"Adding answers from {file.name}")
+            found += _add_answer_sets(staging, batch)
+        if not found:
+            raise InputError(f"{file.name} answers questions that the dataset lacks. Add their questions file too.")
+
+
+def _add_answer_sets(staging: Staging, batch: list[AnswerSet]) -> int:
+    """Add the answers of the questions that have none. Return how many of the questions exist."""
+    ids = [row.question_id for row in batch]
+    stored = Question.with_staged.filter(dataset=staging.dataset, public_id__in=ids)
+    questions = dict(stored.values_list("public_id", "pk"))
+    had: dict[int, Counter[str]] = defaultdict(Counter)
+    for question, text in Answer.with_staged.filter(question__in=questions.values()).values_list("question", "text"):
+        had[question][text] += 1
+
+    answers, labels, source = [], [], staging.source.pk
+    for row in (row for row in batch if row.answers):
+        pk, texts = questions.get(row.question_id), Counter(answer.answer for answer in row.answers)
+        if pk is None:
+            staging.report.skip("answer", "no question, or no photo", f"question {row.question_id}", texts.total())
+        elif texts <= had[pk]:
+            staging.report.present["answer"] += texts.total()
+        elif had[pk]:
+            staging.report.skip("answer", "the question has other answers", row.question_id, texts.total())
+        else:
+            had[pk] = texts
+            answers += [
+                Answer(
+                    source_id=source, question_id=pk, text=a.answer, confidence=a.answer_confidence, number=a.answer_id
+                )
+                for a in row.answers
+            ]
+            labels.append(
+                QuestionLabels(
+                    source_id=source,
+                    question_id=pk,
+                    question_type=row.question_type,
+                    answer_type=row.answer_type,
+                    multiple_choice_answer=row.multiple_choice_answer,
+                )
+            )
+    staging.add(answers)
+    staging.add(labels)
+    staging.report.added["answer"] += len(answers)
+    return len(questions)
+
+
+def _origin(staging: Staging) -> dict[str, int]:
+    return {"dataset_id": staging.dataset.pk, "source_id": staging.source.pk}
+
+
+def _require(same: bool, file: Contents, noun: str, public_id: int) -> None:
+    if not same:
+        raise InputError(
+            f"{file.name}: the id {public_id} belongs to a different {noun} already. "
+            "Give each its own id, or import the file into a new dataset."
+        )

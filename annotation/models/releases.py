@@ -1,0 +1,25 @@
+from django.db import models
+
+from annotation.models.datasets import Dataset
+
+
+class Release(models.Model):
+    """A snapshot of a dataset that never changes. Its files are in storage, by content hash."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="releases")
+    number = models.PositiveIntegerField()
+    content_hash = models.CharField(max_length=64)
+    files = models.JSONField()  # path to SHA-256, for all but the images, which images.json lists
+    items = models.JSONField()  # task, then split, to its number of items
+    card = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("dataset", "number", name="release_numbers_differ")]
+
+    def __str__(self) -> str:
+        return f"{self.dataset} v{self.number}"
+
+    @property
+    def short_hash(self) -> str:
+        return self.content_hash[:12]

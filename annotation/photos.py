@@ -1,0 +1,85 @@
+"""Checking and storing photos, and making the resized copies that pages show."""
+
+import io
+from typing import NamedTuple
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.http import FileResponse
+from PIL import ExifTags, Image, ImageOps
+
+from annotation import files
+
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+MAX_BYTES = 100 * 2**20
+MAX_PIXELS = 80_000_000
+LONGEST_SIDE = {"small": 384, "large": 1280}
+
+
+class UnusablePhoto(Exception):
+    """The message says why, in a few words."""
+
+
+class StoredPhoto(NamedTuple):
+    sha256: str
+    original_sha256: str
+    width: int
+    height: int
+
+
+def store_photo(original: bytes) -> StoredPhoto:
+    """Keep the original and, if it is rotated or says where it was taken, a copy that is neither."""
+    if len(original) > MAX_BYTES:
+        raise UnusablePhoto(f"is larger than {MAX_BYTES // 2**20} MB")
+    too_large = UnusablePhoto(f"has more than {MAX_PIXELS // 10**6} million pixels")
+    try:
+        photo = Image.open(io.BytesIO(original), formats=FORMATS)
+        if photo.width * photo.height > MAX_PIXELS:
+            raise too_large
+        cleaned, size = _cleaned(photo) if _is_rotated_or_located(photo) else (None, photo.size)
+        photo.draft(None, (1, 1))  # decoding at the smallest scale is enough to find damage
+        photo.load()
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise UnusablePhoto("is damaged, or is not a photo") from error
+    original_sha256 = files.store_bytes(original)
+    return StoredPhoto(files.store_bytes(cleaned) if cleaned else original_sha256, original_sha256, *size)
+
+
+def _is_rotated_or_located(photo: Image.Image) -> bool:
+    exif = photo.getexif()
+    located = ExifTags.IFD.GPSInfo in exif or "GPS" in str(photo.info.get("xmp", ""))
+    return located or exif.get(ExifTags.Base.Orientation, 1) != 1
+
+
+def _cleaned(photo: Image.Image) -> tuple[bytes, tuple[int, int]]:
+    upright = ImageOps.exif_transpose(photo)
+    upright.info = {key: upright.info[key] for key in ("icc_profile", "transparency") if key in upright.info}
+    buffer = io.BytesIO()
+    upright.save(buffer, "JPEG" if photo.format == "MPO" else photo.format, quality=95, **upright.info)
+    return buffer.getvalue(), upright.size
+
+
+def resized_response(sha256: str, size: str) -> FileResponse:
+    """Serve a JPEG without metadata, made when it is first asked for."""
+    name = f"resized/{size}/{sha256[:2]}/{sha256}.jpg"
+    if not default_storage.exists(name):
+        default_storage.save(name, ContentFile(_resized(sha256, LONGEST_SIDE[size])))
+    headers = {"Cache-Control": "private, max-age=86400"}
+    return FileResponse(default_storage.open(name), filename="photo.jpg", headers=headers)
+
+
+def _resized(sha256: str, longest_side: int) -> bytes:
+    photo: Image.Image = Image.open(io.BytesIO(files.read_stored(sha256)), formats=FORMATS)
+    photo.draft(None, (longest_side, longest_side))
+    if photo.mode.startswith("I"):  # 16 bits a pixel, which `convert` would clip to white
+        photo = photo.convert("I").point(lambda value: value * (1 / 257))
+    photo = photo.convert("RGBA")
+    photo.thumbnail((longest_side, longest_side))
+    page = Image.new("RGB", photo.size, "white")
+    page.paste(photo, mask=photo)
+    buffer = io.BytesIO()
+    page.save(buffer, "JPEG", quality=85)
+    return buffer.getvalue()

@@ -1,0 +1,61 @@
+"""A release's files as a folder or a zip."""
+
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from zipstream import ZipStream
+
+from annotation import files
+from annotation.models import Release
+from annotation.progress import Progress, quiet
+from evaluation.errors import InputError
+from evaluation.release import IMAGE_FOLDER, IMAGE_INDEX, MANIFEST, ImageIndex, ReleaseFolder
+from evaluation.tasks import TASKS
+
+
+def contents(release: Release, hidden_splits: Collection[str] = (), images: bool = True) -> dict[str, str]:
+    """Each file's path and hash, without the references of the hidden splits."""
+    hidden = {f"{split}/{task.references_file}" for split in hidden_splits for task in TASKS.values()}
+    listed = {path: sha256 for path, sha256 in release.files.items() if path not in hidden}
+    if images:
+        index = msgspec.json.decode(files.read_stored(release.files[IMAGE_INDEX]), type=ImageIndex)
+        listed |= {f"{IMAGE_FOLDER}/{image.file_name}": image.sha256 for image in index.images}
+    return listed
+
+
+@contextmanager
+def opened(release: Release, hidden_splits: Collection[str] = (), images: bool = True) -> Iterator[ReleaseFolder]:
+    """The release as a folder of links, for training and scoring to read."""
+    with tempfile.TemporaryDirectory() as folder:
+        files.link_into(Path(folder), contents(release, hidden_splits, images))
+        yield ReleaseFolder.open(Path(folder))
+
+
+def check_free(out: Path) -> None:
+    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+        raise InputError(f"{out} exists already. Export to a new or empty folder, so that releases never mix.")
+
+
+def export(release: Release, out: Path, progress: Progress = quiet) -> None:
+    """Copy the release to a new folder, which gets its manifest last and so never looks whole before it is."""
+    check_free(out)
+    listed = sorted(contents(release).items(), key=lambda file: file[0] == MANIFEST)
+    for done, (path, sha256) in enumerate(listed):
+        progress(done / len(listed), "Copying files")
+        files.copy_to(out / path, sha256)
+
+
+def zipped(listed: dict[str, str], folder: str) -> Iterator[bytes]:
+    """Stored files as a zip that is made while it is sent."""
+
+    def chunks(sha256: str) -> Iterator[bytes]:
+        with files.open_stored(sha256) as file:
+            yield from file.chunks()
+
+    archive = ZipStream()
+    for path, sha256 in listed.items():
+        archive.add(chunks(sha256), f"{folder}/{path}")
+    return iter(archive)

@@ -1,0 +1,105 @@
+"""Making a release."""
+
+import tempfile
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from annotation import files
+from annotation.imports.report import counted
+from annotation.models import Dataset, Release
+from annotation.progress import Progress, portion, quiet
+from annotation.releases.snapshot import Snapshot
+from evaluation.errors import InputError
+from evaluation.jsonstream import write_json
+from evaluation.release import DATA_CARD, FORMAT_VERSION, IMAGE_INDEX, MANIFEST, Manifest
+from evaluation.tasks import TASKS
+
+
+def make_release(dataset: Dataset, progress: Progress = quiet) -> Release:
+    """Freeze the dataset as it is now. If it has not changed since its last release, return that one."""
+    with tempfile.TemporaryDirectory() as records, tempfile.TemporaryDirectory() as folder:
+        snapshot = Snapshot(dataset, Path(records), portion(progress, 0, 0.6))
+        if not snapshot.origins:
+            raise InputError(f"{dataset} is empty. Import some photos first.")
+        last = dataset.releases.order_by("number").last()
+        if last and last.content_hash == snapshot.content_hash:
+            return last
+        items = _write_files(snapshot, Path(folder), portion(progress, 0.6, 0.95))
+        written = sorted(Path(folder).rglob("*.json"))
+        stored = {path.relative_to(folder).as_posix(): files.store_path(path) for path in written}
+    progress(1, "Saving the release")
+    return _publish(snapshot, items, stored)
+
+
+def _write_files(snapshot: Snapshot, folder: Path, progress: Progress) -> dict[str, dict[str, int]]:
+    splits = snapshot.splits.values()
+    write_json(folder / IMAGE_INDEX, images=chain.from_iterable(split.images() for split in splits))
+    items: dict[str, dict[str, int]] = {}
+    for done, split in enumerate(splits):
+        progress(done / len(splits), f"Writing the {split.name} split")
+        split.info, split.licenses = _info(snapshot) | {"split": split.name}, snapshot.dataset.licenses
+        for task in TASKS.values():
+            if count := task.write(split, folder / split.name):
+                items.setdefault(task.name, {})[split.name] = count
+    return items
+
+
+def _info(snapshot: Snapshot) -> dict[str, Any]:
+    now = timezone.now()
+    return {
+        "description": snapshot.dataset.name,
+        "version": snapshot.content_hash[:12],
+        "year": now.year,
+        "contributor": snapshot.dataset.project.name,
+        "url": "",
+        "date_created": now.date().isoformat(),
+    }
+
+
+@transaction.atomic
+def _publish(snapshot: Snapshot, items: dict[str, dict[str, int]], stored: dict[str, str]) -> Release:
+    dataset = Dataset.objects.select_for_update(no_key=True).get(pk=snapshot.dataset.pk)
+    release = Release(
+        dataset=dataset,
+        number=dataset.releases.count() + 1,
+        content_hash=snapshot.content_hash,
+        items=items,
+        card=_card(snapshot),
+    )
+    manifest = Manifest(FORMAT_VERSION, str(release), release.content_hash, items, stored)
+    card = render_to_string("annotation/data_card.md", {"release": release, "manifest": manifest})
+    release.files = stored | {
+        MANIFEST: files.store_bytes(msgspec.json.format(msgspec.json.encode(manifest))),
+        DATA_CARD: files.store_bytes(card.encode()),
+    }
+    release.save()
+    return release
+
+
+def _card(snapshot: Snapshot) -> dict[str, Any]:
+    sources = snapshot.dataset.sources.filter(pk__in=snapshot.origins).select_related("campaign").order_by("pk")
+    return {
+        "date": timezone.now().date().isoformat(),
+        "splits": [
+            {"name": name, **{kind: split.counts[kind] for kind in ("images", "captions", "questions", "answers")}}
+            for name, split in snapshot.splits.items()
+            if split.counts["images"]
+        ],
+        "sources": [
+            {
+                "name": source.name,
+                "kind": source.kind,
+                "contents": ", ".join(counted(count, noun) for noun, count in snapshot.origins[source.pk].items()),
+                "instructions": source.campaign.instructions.splitlines() if hasattr(source, "campaign") else [],
+            }
+            for source in sources
+        ],
+        "unanswered": snapshot.unanswered,
+        "licenses": snapshot.dataset.licenses,
+    }

@@ -1,0 +1,155 @@
+"""Reading a dataset once, into files on disk, while annotators go on writing to it.
+
+Tasks read their records several times. Reading them from here shows every pass the same rows, in flat memory, and
+without a long transaction, which on SQLite would block every writer.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from django.db import transaction
+from django.db.models import F, Max, Min, QuerySet
+
+from annotation.models import Answer, Caption, Dataset, Image, Question, Slot, Split
+from annotation.progress import Progress
+from evaluation.records import AnswerRecord, CaptionRecord, ImageRecord, QuestionRecord
+
+Record = TypeVar("Record")
+PAGE = 2000
+
+
+class SplitSnapshot:
+    """An implementation of `evaluation.records.SplitRecords`."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
+        self.info: dict[str, Any] = {}
+        self.licenses: list[dict[str, Any]] = []
+        self.counts: Counter[str] = Counter()
+        self.digest = hashlib.sha256()
+        self._folder = folder
+
+    def images(self) -> Iterator[ImageRecord]:
+        return self._read("images", ImageRecord)
+
+    def captions(self) -> Iterator[CaptionRecord]:
+        return self._read("captions", CaptionRecord)
+
+    def questions(self) -> Iterator[QuestionRecord]:
+        return self._read("questions", QuestionRecord)
+
+    def append(self, kind: str, records: list[Any]) -> None:
+        lines = msgspec.json.Encoder(order="deterministic").encode_lines(records)
+        with (self._folder / f"{self.name}.{kind}").open("ab") as file:
+            file.write(lines)
+        self.counts[kind] += len(records)
+        self.digest.update(lines)
+
+    def _read(self, kind: str, record: type[Record]) -> Iterator[Record]:
+        if self.counts[kind]:
+            with (self._folder / f"{self.name}.{kind}").open("rb") as file:
+                yield from map(msgspec.json.Decoder(record).decode, file)
+
+
+class Snapshot:
+    def __init__(self, dataset: Dataset, folder: Path, progress: Progress) -> None:
+        self.dataset = dataset
+        self.splits = {split.value: SplitSnapshot(split.value, folder) for split in Split}
+        self.origins: dict[int, Counter[str]] = defaultdict(Counter)  # what came from each source
+        self.unanswered = 0
+        self._progress = progress
+        self._images: dict[int, tuple[int, str]] = {}  # primary key to id and split
+
+        self._sources = set(dataset.sources.filter(ready=True).values_list("pk", flat=True))
+        _number_new_rows(dataset)
+        self._read_images()
+        self._read_captions()
+        self._read_questions()
+
+    @property
+    def content_hash(self) -> str:
+        """It covers ids, text, splits and photos, and so is the same wherever and whenever those are."""
+        return hashlib.sha256(b"".join(split.digest.digest() for split in self.splits.values())).hexdigest()
+
+    def _read_images(self) -> None:
+        for page in self._pages(Image, 0, "file_name", "width", "height", "sha256", "split", "extra"):
+            records = [ImageRecord(public_id, *fields) for public_id, _, _, *fields in page]
+            for record, (_, pk, source, *_) in zip(records, page, strict=True):
+                self._images[pk] = (record.id, record.split)
+                self.origins[source]["image"] += 1
+            self._keep("images", [(record.split, record) for record in records])
+
+    def _read_captions(self) -> None:
+        for page in self._pages(Caption, 1, "image", "text"):
+            records = []
+            for public_id, _, source, image, text in page:
+                image_id, split = self._images[image]
+                records.append((split, CaptionRecord(public_id, image_id, text)))
+                self.origins[source]["caption"] += 1
+            self._keep("captions", records)
+
+    def _read_questions(self) -> None:
+        unfilled = Slot.objects.filter(campaign__dataset=self.dataset, campaign__flow="answer", response=None)
+        awaited = set(unfilled.values_list("item", flat=True).distinct())
+        labels = ("labels__question_type", "labels__answer_type", "labels__multiple_choice_answer")
+        for page in self._pages(Question, 2, "image", "text", "choices", *labels):
+            answers = self._answers([pk for _, pk, *_ in page])
+            records = []
+            for public_id, pk, source, image, text, choices, *given in page:
+                # Imported answers are a full set. Collected ones count once all that were asked for are in.
+                rows = [row for row in answers[pk] if row.response is None or pk not in awaited]
+                if not rows:
+                    self.unanswered += 1
+                    continue
+                image_id, split = self._images[image]
+                record = QuestionRecord(public_id, image_id, text, _numbered(rows), multiple_choices=choices)
+                record.question_type, record.answer_type, record.multiple_choice_answer = (x or "" for x in given)
+                records.append((split, record))
+                self.splits[split].counts["answers"] += len(rows)
+                self.origins[source]["question"] += 1
+                for row in rows:
+                    self.origins[row.source]["answer"] += 1
+            self._keep("questions", records)
+
+    def _answers(self, questions: list[int]) -> dict[int, list[Any]]:
+        stored = Answer.with_staged.filter(question__in=questions).order_by("question", "pk")
+        answers = defaultdict(list)
+        for row in stored.values_list("question", "source", "response", "text", "confidence", "number", named=True):
+            if row.source in self._sources:
+                answers[row.question].append(row)
+        return answers
+
+    def _pages(self, model: Any, step: int, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+        """Rows in order of id, each beginning with its id, primary key and source."""
+        rows: QuerySet = model.with_staged.filter(dataset=self.dataset).order_by("public_id")
+        total, done, last = rows.count(), 0, -1
+        while page := list(rows.filter(public_id__gt=last).values_list("public_id", "pk", "source", *fields)[:PAGE]):
+            self._progress((step + min(done / total, 1)) / 3, f"Reading {model._meta.verbose_name_plural}")
+            yield [row for row in page if row[2] in self._sources]
+            done, last = done + len(page), page[-1][0]
+
+    def _keep(self, kind: str, records: list[tuple[str, Any]]) -> None:
+        for name, split in self.splits.items():
+            split.append(kind, [record for home, record in records if home == name])
+
+
+def _numbered(rows: list[Any]) -> list[AnswerRecord]:
+    """Imported answers keep their `answer_id`, and the others count on from there."""
+    fresh = count(max(row.number or 0 for row in rows) + 1)
+    return [AnswerRecord(row.text, row.confidence, next(fresh) if row.number is None else row.number) for row in rows]
+
+
+@transaction.atomic
+def _number_new_rows(dataset: Dataset) -> None:
+    """Give each row that has no id one above all those in use."""
+    Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    for model in (Image, Caption, Question):
+        new = model.objects.filter(dataset=dataset, public_id=None)
+        if first := new.aggregate(first=Min("pk"))["first"]:
+            highest = model.with_staged.filter(dataset=dataset).aggregate(id=Max("public_id"))["id"] or 0
+            new.filter(pk__gte=first).update(public_id=F("pk") - first + max(highest + 1, model.FIRST_NEW_ID))

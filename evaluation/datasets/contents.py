@@ -1,0 +1,87 @@
+"""What a dataset file holds, whatever its format."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+Id = Annotated[int, Meta(ge=0, lt=2**53)]  # JSON readers that use floats lose anything larger
+Text = Annotated[str, Meta(max_length=10_000, pattern=r"^[^\x00]*$")]  # PostgreSQL cannot store NUL
+ImageKey = int | str  # how a file's annotations point at its images: by id, or else by name
+
+SPLIT_WORDS = {
+    "train": "train",
+    "training": "train",
+    "restval": "train",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+    "dev": "val",
+    "test": "test",
+    "testing": "test",
+}
+
+
+class ImageRow(Struct):
+    """A mention of a photo. VQA files give only an id, and Flickr files only a name."""
+
+    name: str = ""
+    id: int | None = None
+    split: str = ""
+    extra: dict[str, Any] = {}
+
+    @property
+    def key(self) -> ImageKey:
+        return self.name if self.id is None else self.id
+
+
+class CaptionRow(Struct, gc=False):
+    image_id: Id | str
+    caption: Text
+    id: Id | None = None
+
+
+class QuestionRow(Struct):
+    question_id: Id
+    image_id: Id
+    question: Text
+    multiple_choices: list[Text] = []
+
+
+class AnswerRow(Struct, gc=False):
+    answer: Text
+    answer_confidence: Text = ""
+    answer_id: Annotated[int, Meta(ge=0, lt=2**15)] | None = None
+
+
+class AnswerSet(Struct):
+    question_id: Id
+    answers: list[AnswerRow]
+    question_type: Text = ""
+    answer_type: Text = ""
+    multiple_choice_answer: Text = ""
+
+
+@dataclass
+class Contents:
+    name: str
+    format: str
+    images: list[ImageRow] = field(default_factory=list)
+    captions: list[CaptionRow] = field(default_factory=list)
+    questions: list[QuestionRow] = field(default_factory=list)
+    answer_sets: Iterable[AnswerSet] = ()  # read as they are used: VQA has millions of answers
+    answer_set_count: int = 0
+    licenses: list[dict[str, Any]] = field(default_factory=list)
+    split_hint: str = ""  # the split that the file's name or header suggests for all its images
+    lists_a_split: bool = False  # the file does nothing but name the members of one split
+    unread_lines: list[int] = field(default_factory=list)
+
+
+def split_named_in(file_name: str) -> str:
+    """The split in a name such as captions_val2017.json or Flickr_8k.devImages.txt, if there is exactly one."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", re.sub("(?i)test-dev", "test", PurePath(file_name).name))
+    splits = {SPLIT_WORDS.get(word.lower().removesuffix("images")) for word in words} - {None}
+    return str(splits.pop()) if len(splits) == 1 else ""

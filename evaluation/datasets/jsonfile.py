@@ -1,0 +1,40 @@
+"""A JSON dataset file, decoded a row at a time so that an error can name its place."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+
+from evaluation.errors import InputError
+
+T = TypeVar("T")
+
+
+class JsonFile:
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self.fields = {} if data[:1024].lstrip().startswith(b"[") else self._decode(data, dict[str, msgspec.Raw], "")
+
+    def get(self, field: str, kind: Any, default: T) -> T:
+        return self._decode(self.fields[field], kind | None, field) or default if field in self.fields else default
+
+    def count(self, field: str) -> int:
+        return len(self._raw_rows(field))
+
+    def first_row(self, field: str) -> dict[str, Any]:
+        return next(self.rows(field, dict), {})
+
+    def rows(self, field: str, kind: type[T]) -> Iterator[T]:
+        for position, row in enumerate(self._raw_rows(field)):
+            yield self._decode(row, kind, f"{field}[{position}]")
+
+    def _raw_rows(self, field: str) -> list[msgspec.Raw]:
+        return self.get(field, list[msgspec.Raw], [])
+
+    def _decode(self, data: bytes | msgspec.Raw, kind: Any, place: str) -> Any:
+        try:
+            return msgspec.json.decode(data, type=kind, strict=False)  # not strict: "25" is a fine id
+        except (msgspec.ValidationError, UnicodeDecodeError) as error:
+            raise InputError(f"{self.name}, {place}: {error}. Correct it and import again.") from error
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"{self.name} is not valid JSON ({error}). Was it cut short, or edited?") from error

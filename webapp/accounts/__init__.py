@@ -1,0 +1,1 @@
+"""Signing in, and the links that make accounts and members."""

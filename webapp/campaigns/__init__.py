@@ -1,0 +1,1 @@
+"""Pages for launching and watching campaigns."""

@@ -1,0 +1,1 @@
+"""Pages for importing and browsing a dataset."""

@@ -1,0 +1,1 @@
+"""Scored results, ranked for each release, task and split."""

@@ -1,0 +1,1 @@
+"""Pages for making, reading and downloading releases."""

@@ -1,0 +1,1 @@
+"""Training runs that were launched from a page."""

@@ -1,0 +1,29 @@
+"""Loading Django in a process that `manage.py` did not start."""
+
+import os
+
+import django
+
+from evaluation.errors import InputError
+from webapp.home import alone
+
+
+def load_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    django.setup()
+
+
+def open_install() -> None:
+    """Load Django, and make the database or bring it up to date."""
+    load_django()
+    from django.core.management import call_command
+    from django.db import OperationalError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    with alone("migrate"):
+        try:
+            migrations = MigrationExecutor(connection)
+        except OperationalError as error:
+            raise InputError(f"Cannot open the database ({str(error).strip()}). Check DATABASE_URL.") from error
+        if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
