@@ -14,6 +14,7 @@ METRICS = {
     "meteor": "evaluation.metrics.meteor.metric:Meteor",
     "rouge": "evaluation.metrics.rouge:Rouge",
     "cider": "evaluation.metrics.cider:Cider",
+    "spice": "evaluation.metrics.spice.metric:Spice",
 }
 STANDARD = ("bleu", "meteor", "rouge", "cider")
 

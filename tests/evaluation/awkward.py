@@ -8,7 +8,8 @@ WORDS = """
     o'clock O'Neil ma'am y'all s'mores 'em 'til 'tis '90s '99 'n' n't 's black-and-white t-shirt and/or anti pro AT&T
     1 2 5 10 42 100 555 1234 1980 1,000 5.50 10:30 1/2 3rd 4x4 555-1234 12/25/2014 com www jpg txt www.example.com
     http://example.com/a?b=c me@example.org #tag @user <unk> <b> </b> &amp; &lt; &quot; &apos; &nbsp; &#39; &eacute;
-    :) :-( ;) :D ^_^ C++ US$ -LRB- café naïve straße İzmir кот 一只狗 कुत्ता كلب e\u0301 co\xadop 😀 ||| ** __ ... -- !! ?!
+    :) :-( ;) :D ^_^ C++ US$ -LRB- café naïve straße İzmir кот 一只狗 कुत्ता كلب e\u0301 co\xadop 😀
+    ||| ** __ ... -- !! ?!
 """.split()  # noqa: SIM905
 MARKS = [
     *"....,,,''\"\"--!?:;()[]{}/\\&%$#@*_+=<>|~^`",

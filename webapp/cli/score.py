@@ -43,9 +43,9 @@ Format = Annotated[TableFormat, typer.Option(help="How the table is written.")]
 
 @app.callback()
 def _spare_the_processor() -> None:
-    """The matrices are too small for threads, which would only spin, and scoring makes no cycles to collect."""
+    """The matrices are too small for threads, which would only spin, and scoring leaves little garbage."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
+    gc.set_threshold(1_000_000)
 
 
 @app.command()

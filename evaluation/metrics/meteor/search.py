@@ -53,7 +53,9 @@ class Search:
     def run(self) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the matches that were chosen, and each pair's number of chunks."""
         zeros = np.zeros_like(self.lengths)
-        paths = Paths(np.arange(len(zeros)), *[zeros] * 3, zeros.astype(self.bits.dtype), zeros + NO_CHUNK, zeros)
+        paths = Paths(
+            np.arange(len(zeros)), zeros, zeros, zeros, zeros.astype(self.bits.dtype), zeros + NO_CHUNK, zeros
+        )
         chunks, history = zeros.copy(), []
         for word in range(self.lengths.max() + 1):
             done = self.lengths[paths.pair] == word
