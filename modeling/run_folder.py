@@ -98,9 +98,10 @@ class RunFolder:
         spec = find_model(record.model)
         try:
             vocabularies = msgspec.json.decode((self.path / VOCABULARIES).read_bytes(), type=Vocabularies)
-        except (OSError, msgspec.DecodeError) as error:
+            model = spec.load_network()(spec.resolve(record.settings), vocabularies, record.feature_shape)
+        except (OSError, msgspec.DecodeError, KeyError) as error:
             raise InputError(f"Cannot read {self.path / VOCABULARIES} ({error}). Copy the whole run.") from error
-        return spec.load_network()(spec.resolve(record.settings), vocabularies, record.feature_shape).to(best_device())
+        return model.to(best_device())
 
     def trained_model(self) -> Model:
         model = self.new_model()

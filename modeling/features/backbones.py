@@ -21,7 +21,7 @@ class Pixels:
     """Keeps the small photo itself, for a CNN that is trained with the model."""
 
     def __init__(self, size: int | None) -> None:
-        self.size = size or 32
+        self.size = size or 64
 
     def __call__(self, pixels: np.ndarray) -> np.ndarray:
         return pixels
@@ -59,10 +59,16 @@ class Pretrained:
             return self.model(pixel_values=x).pooler_output.flatten(1).half().cpu().numpy()  # (B, D)
 
 
+def _size(text: str) -> int:
+    if not (text.isdecimal() and 16 <= int(text) <= 1024):
+        raise ValueError("the size after @ must be from 16 to 1024 pixels.")
+    return int(text)
+
+
 def load_backbone(name: str) -> Backbone:
     model, _, side = name.partition("@")
     try:
-        size = int(side) if side else None
+        size = _size(side) if side else None
         backbone = Pixels(size) if model == PIXELS else Pretrained(model, size)
         backbone(np.zeros((1, 3, backbone.size, backbone.size), np.uint8))  # not every model takes every size
     except (OSError, ValueError, RuntimeError, AssertionError, AttributeError, KeyError, TypeError) as error:

@@ -45,7 +45,10 @@ class FeatureCache:
         self.digests = {image_id: release.images[image_id].sha256 for image_id in image_ids}
         readable = re.sub(r"[^\w@.-]+", "-", backbone)[-60:]
         exact = hashlib.sha256(f"{VERSION} {backbone}".encode()).hexdigest()[:8]
-        self.store = FeatureStore(cache / "features" / f"{readable}-{exact}")
+        try:
+            self.store = FeatureStore(cache / "features" / f"{readable}-{exact}")
+        except OSError as error:
+            raise InputError(f"Cannot keep features in {cache} ({error.strerror}). Choose another cache.") from error
 
     def missing(self) -> list[int]:
         """One image for each file that has no features yet."""

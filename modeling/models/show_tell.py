@@ -32,6 +32,7 @@ class ShowTell(Model):
         self.embed_image = nn.Linear(self.cnn.size, E)
         self.embed_word = nn.Embedding(V, E)  # W_e
         self.lstm = nn.LSTM(E, H)
+        nn.init.constant_(self.lstm.bias_hh_l0[H : 2 * H], 3)  # the forget gates start open, so the image is remembered
         self.next_word = nn.Linear(H, V)
         self.dropout = nn.Dropout(settings.dropout)
 

@@ -1,0 +1,26 @@
+import pytest
+import torch
+
+from tests.modeling.runs import Lab
+from tests.modeling.scenes import write_release
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """These networks are too small to gain from more, and threads that wait for a busy core are very slow."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
+@pytest.fixture(scope="session")
+def small_release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scenes") / "release"
+    write_release(folder, train=12, val=4, test=4)
+    return folder
+
+
+@pytest.fixture
+def lab(tmp_path, small_release):
+    return Lab(tmp_path, small_release)

@@ -1,0 +1,104 @@
+"""Releases of drawn shapes, where the truth is known and the question alone cannot give the answer."""
+
+import hashlib
+import random
+from dataclasses import dataclass, field
+
+import msgspec
+from PIL import Image, ImageDraw
+
+from evaluation import release
+from evaluation.records import AnswerRecord, CaptionRecord, ImageRecord, QuestionRecord
+from evaluation.tasks import TASKS
+
+COLORS = {"red": "#d33", "green": "#2a4", "blue": "#36d", "yellow": "#ec2", "purple": "#94c", "pink": "#f9c"}
+BACKGROUNDS = {"grey": "#aaa", "white": "#fafafa", "black": "#222"}
+SHAPES = ("circle", "square", "triangle")
+
+
+@dataclass
+class Records:
+    name: str
+    image_rows: list = field(default_factory=list)
+    caption_rows: list = field(default_factory=list)
+    question_rows: list = field(default_factory=list)
+    info: dict = field(default_factory=dict)
+    licenses: list = field(default_factory=list)
+
+    def images(self):
+        return iter(self.image_rows)
+
+    def captions(self):
+        return iter(self.caption_rows)
+
+    def questions(self):
+        return iter(self.question_rows)
+
+
+def draw_scene(rng, path):
+    """Returns the background, and the colour and shape of each thing from left to right."""
+    background, count = rng.choice(list(BACKGROUNDS)), rng.randint(1, 3)
+    things = list(zip(rng.sample(list(COLORS), count), rng.sample(SHAPES, count), strict=True))
+    image = Image.new("RGB", (320, 240), BACKGROUNDS[background])
+    pen = ImageDraw.Draw(image)
+    for place, (color, shape) in enumerate(things):
+        r, width = rng.randint(28, 48), 320 // count
+        x, y = place * width + rng.randint(r, width - r), rng.randint(r, 240 - r)
+        if shape == "triangle":
+            pen.polygon([(x, y - r), (x - r, y + r), (x + r, y + r)], COLORS[color])
+        else:
+            (pen.ellipse if shape == "circle" else pen.rectangle)((x - r, y - r, x + r, y + r), COLORS[color])
+    image.save(path)
+    return background, things
+
+
+def captions_of(background, things):
+    names = [f"a {color} {shape}" for color, shape in things]
+    both = " and ".join(names)
+    return [
+        f"{' to the left of '.join(names)} on a {background} background",
+        f"{' to the right of '.join(names[::-1])} on a {background} background",
+        f"There is {both}.",
+        f"A {background} picture with {both}.",
+        f"{both} on a {background} background",
+    ]
+
+
+def questions_of(rng, things):
+    (color, shape), (other_color, other_shape) = rng.choice(things), rng.choice(things)
+    return [
+        (f"What color is the {shape}?", color),
+        (f"What shape is the {other_color} thing?", other_shape),
+        ("How many shapes are there?", str(len(things))),
+    ]
+
+
+def write_release(folder, captions_each=5, seed=0, **images_by_split):
+    """Returns the things in each image."""
+    rng, truth, images, items = random.Random(seed), {}, [], {}
+    (folder / release.IMAGE_FOLDER).mkdir(parents=True)
+    for name, count in images_by_split.items():
+        split = Records(name)
+        for i in range(len(truth) + 1, len(truth) + 1 + count):
+            path = folder / release.IMAGE_FOLDER / f"{i}.jpg"
+            background, truth[i] = draw_scene(rng, path)
+            split.image_rows.append(ImageRecord(i, path.name, 320, 240, sha256(path.read_bytes()), name))
+            for n, caption in enumerate(captions_of(background, truth[i])[:captions_each]):
+                split.caption_rows.append(CaptionRecord(10 * i + n, i, caption))
+            for n, (question, answer) in enumerate(questions_of(rng, truth[i])):
+                answers = [AnswerRecord(answer, "yes", k) for k in range(1, 11)]
+                split.question_rows.append(QuestionRecord(10 * i + n, i, question, answers))
+        (folder / name).mkdir()
+        for task in TASKS.values():
+            if written := task.write(split, folder / name):
+                items.setdefault(task.name, {})[name] = written
+        images += split.image_rows
+    index = msgspec.json.encode(release.ImageIndex(images))
+    (folder / release.IMAGE_INDEX).write_bytes(index)
+    manifest = release.Manifest(release.FORMAT_VERSION, "scenes-1", sha256(index), items, {})
+    (folder / release.MANIFEST).write_bytes(msgspec.json.encode(manifest))
+    return truth
+
+
+def sha256(content):
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,60 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from modeling.registry import MODELS
+from webapp.cli.main import main
+
+
+@pytest.fixture
+def stumper(lab, monkeypatch, capsys):
+    """Runs a command in the lab's folder, and gives its status and all that it printed."""
+    monkeypatch.chdir(lab.folder)
+    monkeypatch.setenv("STUMPER_HOME", "home")
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["stumper", *line.split()])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_train_then_predict(stumper, lab):
+    status, printed = stumper("train show-tell copy --out run --set preset=quick --set epochs=2")
+    assert status == 0 and "Epoch 2 of 2: validation loss" in printed
+    assert stumper("predict run copy --out new/results.json")[0] == 0
+    assert [row["image_id"] for row in json.loads((lab.folder / "new/results.json").read_text())] == [17, 18, 19, 20]
+    assert (lab.folder / "home/cache/features").is_dir()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train show-and-tell copy --out run", "show-tell, vqa-lstm"),
+        ("train show-tell nowhere --out run", "nowhere is not a release"),
+        ("train show-tell copy --out run --set epochs", "KEY=VALUE"),
+        ("train show-tell copy --out run --set epochs=many", "'epochs' cannot be 'many'"),
+        ("train show-tell copy --out copy/release.json", "Cannot write to copy/release.json"),
+        ("predict copy copy --out results.json", "copy is not a run"),
+        ("models show", "no model 'show'"),
+    ],
+)
+def test_bad_input_exits_with_its_cause(stumper, line, cause):
+    status, printed = stumper(line)
+    assert status == 2 and cause in printed
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_models_lists_every_setting(stumper, model):
+    assert model in stumper("models")[1]
+    assert set(MODELS[model].settings.__struct_fields__) <= set(stumper(f"models {model}")[1].split())
+
+
+def test_listing_models_loads_neither_torch_nor_django():
+    code = "import sys; from webapp.cli.main import app; app(['models'], standalone_mode=False); print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "modeling.registry" in printed and not {"torch", "django"} & set(printed)

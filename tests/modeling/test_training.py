@@ -1,0 +1,147 @@
+import shutil
+
+import pytest
+import torch
+
+from evaluation.errors import InputError
+from evaluation.release import ReleaseFolder
+from evaluation.tasks import TASKS
+from modeling.models.show_tell import ShowTell
+from modeling.registry import MODELS
+from modeling.training import trainer
+from modeling.training.splits import Split
+from tests.modeling.runs import record_of, weights_of
+from tests.modeling.scenes import write_release
+
+every_model = pytest.mark.parametrize("model", MODELS)
+
+
+class Stop(Exception):
+    pass
+
+
+def stop_at(step):
+    def report(progress):
+        if (progress.step or 0) >= step:
+            raise Stop
+
+    return report
+
+
+def script_scores(monkeypatch, *scores):
+    remaining = iter(scores)
+    monkeypatch.setattr(Split, "score", lambda *_: next(remaining))
+
+
+@every_model
+def test_a_moved_run_predicts_results_that_score_without_test_references_being_read(lab, model):
+    task = TASKS[MODELS[model].task]
+    hidden = ReleaseFolder.open(lab.release).references_path(task, "test").rename(lab.folder / "hidden.json")
+    run = lab.train(model).rename(lab.folder / "moved")
+    shutil.rmtree(lab.cache)
+    lab.predict(run)
+
+    assert {path.name for path in run.iterdir()} == {"run.json", "vocabularies.json", "model.safetensors"}
+    assert len(task.score(hidden, lab.folder / "results.json").items) == (4 if model == "show-tell" else 12)
+
+
+@every_model
+def test_the_recorded_score_is_that_of_the_kept_weights(lab, model):
+    task, run = TASKS[MODELS[model].task], lab.train(model, epochs=4)
+    lab.predict(run, "val")
+    report = task.score(lab.release / "val" / task.references_file, lab.folder / "results.json")
+    assert report.scores[task.columns[0].key] == max(epoch["val_score"] for epoch in record_of(run)["epochs"])
+
+
+@every_model
+@pytest.mark.parametrize("precision", ["mixed", "float32"])
+def test_the_seed_decides_the_weights(lab, model, precision):
+    runs = [lab.train(model, str(n), seed=seed, dropout=0.3, precision=precision) for n, seed in enumerate([1, 1, 2])]
+    assert weights_of(runs[0]) == weights_of(runs[1]) != weights_of(runs[2])
+
+
+@every_model
+@pytest.mark.parametrize("step", [2, 3, 5])
+def test_a_stopped_run_ends_as_if_it_had_not_stopped(lab, model, step, monkeypatch):
+    whole = lab.train(model, "whole", dropout=0.3)
+    monkeypatch.setattr(trainer.Every, "due", lambda _: True)
+    with pytest.raises(Stop):
+        lab.train(model, dropout=0.3, report=stop_at(step))
+    lab.reports.clear()
+    resumed = lab.train(model, dropout=0.3)
+
+    assert min(report.step for report in lab.reports if report.train_loss) == step + 1
+    assert weights_of(resumed) == weights_of(whole)
+    assert record_of(resumed) == record_of(whole)
+
+
+@every_model
+@pytest.mark.parametrize("images", [{"train": 1}, {"train": 3, "val": 1}])
+def test_a_tiny_release_is_enough(lab, model, images):
+    lab.release = lab.folder / "tiny"
+    write_release(lab.release, captions_each=1, **images)
+    run = lab.train(model, preset="", backbone="pixels")
+    assert all(row.get("caption") or row["answer"] for row in lab.predict(run, "train"))
+    assert (record_of(run)["epochs"][-1]["val_score"] is not None) == ("val" in images)
+
+
+def test_progress_rises_to_one_with_losses_and_samples(lab):
+    lab.train()
+    fractions = [report.fraction for report in lab.reports]
+    assert fractions == sorted(fractions) and fractions[-1] == 1
+    assert {3, 6} <= {report.step for report in lab.reports if report.train_loss}
+    validated = [report for report in lab.reports if report.val_loss]
+    assert [[sample[0] for sample in report.samples] for report in validated] == [[13, 14, 15, 16]] * 2
+
+
+def test_training_stops_when_patience_runs_out(lab, monkeypatch):
+    script_scores(monkeypatch, 1, 3, 2, 2, 9)
+    record = record_of(lab.train(epochs=5, patience=2))
+    assert (record["best_epoch"], len(record["epochs"])) == (2, 4)
+
+
+def test_a_finished_run_is_left_alone_and_another_may_not_take_its_folder(lab):
+    weights = weights_of(lab.train())
+    lab.train()
+    assert "already finished" in lab.reports[-1].message
+    with pytest.raises(InputError, match="its seed is 0, not 1"):
+        lab.train(seed=1)
+    assert weights_of(lab.folder / "run") == weights
+
+
+def test_a_damaged_checkpoint_is_named(lab):
+    with pytest.raises(Stop):
+        lab.train(report=stop_at(6))
+    (lab.folder / "run" / "checkpoint.safetensors").write_bytes(b"half")
+    with pytest.raises(InputError, match=r"checkpoint\.safetensors is damaged"):
+        lab.train()
+
+
+@pytest.mark.parametrize(
+    ("loss", "advice"),
+    [
+        (lambda model, *_: model.next_word.bias.sum() * torch.nan, "Lower learning_rate"),
+        (lambda *_: torch.empty(2**60), "Lower batch_size"),
+    ],
+)
+def test_a_failing_step_says_what_to_change(lab, monkeypatch, loss, advice):
+    monkeypatch.setattr(ShowTell, "loss", loss)
+    with pytest.raises(InputError, match=advice):
+        lab.train()
+
+
+def test_a_release_without_the_task_is_refused(lab):
+    lab.release = lab.folder / "questions"
+    write_release(lab.release, captions_each=0, train=2)
+    with pytest.raises(InputError, match="no captioning items"):
+        lab.train()
+    assert not (lab.folder / "run").exists()
+
+
+@pytest.mark.parametrize("name", ["run.json", "vocabularies.json", "model.safetensors"])
+@pytest.mark.parametrize("content", [b"", b"{}"])
+def test_predicting_from_a_damaged_run_names_the_run(lab, name, content):
+    run = lab.train(epochs=1)
+    (run / name).write_bytes(content)
+    with pytest.raises(InputError, match=str(run)):
+        lab.predict(run)
