@@ -11,7 +11,7 @@ import numpy as np
 
 T = TypeVar("T")
 
-FORMAT = 1  # raise it when anything that is prepared changes its meaning, the tokenizer's output included
+FORMAT = 2  # raise it when anything that is prepared changes its meaning, the tokenizer's output included
 
 
 def cached(folder: Path | None, name: str, kind: type[T], build: Callable[[], T]) -> T:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from evaluation.errors import InputError
 from evaluation.metrics.spice.model import MISSING, find_model
+from evaluation.metrics.spice.repairs import repair
 from evaluation.metrics.spice.tree import Word
 from evaluation.metrics.spice.tuples import Tuple, tuples_of
 
@@ -52,4 +53,5 @@ def _words(doc: "Doc") -> list[Word]:
     for word, token in zip(words, doc, strict=True):
         if token.head.i != token.i:
             word.attach(words[token.head.i], word.role)
+    repair(words)
     return words
