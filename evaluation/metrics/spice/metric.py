@@ -1,13 +1,12 @@
 """SPICE as a metric. The official one has another parser, so this one has another name."""
 
-from collections import Counter
 from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 
 from evaluation.corpus import Candidates, References
-from evaluation.metrics.base import MeanMetric
+from evaluation.metrics.base import MeanMetric, ratio
 from evaluation.metrics.spice.categories import CATEGORIES, categories
 from evaluation.metrics.spice.graph import Fact, Graph
 from evaluation.metrics.spice.model import MISSING, MODEL, find_model
@@ -34,9 +33,17 @@ class Spice(MeanMetric):
         start = self.references.starts[image]
         return Graph(chain.from_iterable(self.tuples[start : start + self.references.counts[image]]))
 
+    def counts(self, candidates: Candidates) -> np.ndarray:
+        """[3, candidates, keys]: the facts that match, those of the candidate and those of the references."""
+        rows = []
+        for tuples, image in zip(parse(candidates.lines), candidates.images, strict=True):
+            ours, theirs = Graph(tuples), self.graph(image)
+            matched = list(compress(ours.facts, ours.found_in(theirs)))
+            rows.append([_census(facts) for facts in (matched, ours.facts, theirs.facts)])
+        return np.array(rows).swapaxes(0, 1)
+
     def values(self, candidates: Candidates) -> np.ndarray:
-        pairs = zip(parse(candidates.lines), candidates.images, strict=True)
-        return np.array([_f_scores(Graph(tuples), self.graph(image)) for tuples, image in pairs])
+        return f_scores(*self.counts(candidates))
 
     def explain(self, candidate: Candidates) -> dict[str, Any]:
         ours, theirs = Graph(parse(candidate.lines)[0]), self.graph(candidate.images[0])
@@ -49,14 +56,13 @@ class Spice(MeanMetric):
         }
 
 
-def _f_scores(ours: Graph, theirs: Graph) -> list[float]:
-    """Of all facts, and of each category. One that the references lack has no score."""
-    matched = list(compress(ours.facts, ours.found_in(theirs)))
-    scores = [2 * len(matched) / max(1, len(ours.facts) + len(theirs.facts))]
-    said, wanted = _census(ours.facts), _census(theirs.facts)
-    hits = _census(matched)
-    return scores + [2 * hits[kind] / (said[kind] + wanted[kind]) if wanted[kind] else np.nan for kind in CATEGORIES]
+def f_scores(matched: np.ndarray, said: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """A category that the references lack has no score."""
+    scores = ratio(2 * matched, said + wanted)
+    scores[:, 1:][wanted[:, 1:] == 0] = np.nan
+    return scores
 
 
-def _census(facts: list[Fact]) -> Counter[str]:
-    return Counter(chain.from_iterable(map(categories, facts)))
+def _census(facts: list[Fact]) -> list[int]:
+    kinds = [kind for fact in facts for kind in categories(fact)]
+    return [len(facts), *map(kinds.count, CATEGORIES)]
