@@ -84,13 +84,8 @@ class Spice(_Scorer):
         f = spice.f_scores(matched, said, wanted)
         parts = {"f": f, "pr": ratio(matched, said), "re": ratio(matched, wanted)}
         parts |= {"tp": matched, "fp": said - matched, "fn": wanted - matched}
-        images = [
-            {
-                kind: dict(zip(parts, values, strict=True))
-                for kind, values in zip(("All", *CATEGORIES), row, strict=True)
-            }
-            for row in np.stack(list(parts.values()), axis=-1).tolist()
-        ]
+        kinds, rows = ("All", *CATEGORIES), np.stack(list(parts.values()), axis=-1).tolist()
+        images = [{kind: dict(zip(parts, row[n], strict=True)) for n, kind in enumerate(kinds)} for row in rows]
         return float(f[:, 0].mean()), images
 
 

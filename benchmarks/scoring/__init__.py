@@ -1,0 +1,1 @@
+"""Stumper's scorers beside the official ones: `python -m benchmarks.scoring`. Needs Java."""
