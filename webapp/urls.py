@@ -1,1 +1,11 @@
-urlpatterns: list = []
+from django.urls import include, path
+
+from webapp.pages.health import health
+
+SECTIONS = ("accounts", "projects", "datasets", "campaigns", "releases", "runs", "leaderboards", "explanations", "jobs")
+
+urlpatterns = [
+    path("w/", include("annotation.workers.urls")),
+    path("health/", health),
+    *(path("", include(f"webapp.{section}.urls")) for section in SECTIONS),
+]

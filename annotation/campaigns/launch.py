@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -39,9 +40,7 @@ def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
 
     if campaign.image_limit:
         chosen = set(had.values())
-        others = sorted(
-            {image for _, image, _ in items} - chosen, key=lambda image: _shuffle(campaign.dataset_id, image)
-        )
+        others = sorted({image for _, image, _ in items} - chosen, key=partial(_shuffle, campaign.dataset_id))
         chosen.update(others[: max(campaign.image_limit - len(chosen), 0)])
         items = [item for item in items if item[1] in chosen]
 

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from evaluation.errors import InputError
-from webapp.cli import data, models, score
+from webapp.cli import data, models, score, serve
 
 app = typer.Typer(
     help="Collect captions and visual questions, train models on them, and rank the results.",
@@ -13,6 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(serve.app)
 app.add_typer(data.app)
 app.add_typer(models.app)
 app.add_typer(score.app, name="score")

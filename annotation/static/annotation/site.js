@@ -1,0 +1,24 @@
+// Small comforts for the site's pages: data-copy, data-confirm and data-busy on a button.
+
+document.addEventListener("click", async (event) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
+
+  const button = event.target.closest("button");
+  if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  if (button && "copy" in button.dataset) {
+    const link = button.previousElementSibling;
+    link.select(); // Without HTTPS there is no clipboard, and the selection is ready for Ctrl-C.
+    await navigator.clipboard?.writeText(link.value).then(() => (button.textContent = "Copied"));
+  }
+});
+
+document.addEventListener("submit", ({ submitter }) => {
+  if (!submitter?.dataset.busy) return;
+  const label = submitter.textContent;
+  Object.assign(submitter, { textContent: submitter.dataset.busy, disabled: true });
+  addEventListener("pageshow", () => Object.assign(submitter, { textContent: label, disabled: false }), { once: true });
+});
+
+addEventListener("DOMContentLoaded", () => {
+  document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+});

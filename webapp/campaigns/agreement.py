@@ -1,0 +1,75 @@
+"""How well each metric agrees with a rating campaign."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+import evaluation
+from annotation.models import Campaign, Candidate, Caption, Rating
+from evaluation.errors import InputError
+from webapp.campaigns.views import campaign_page
+from webapp.jobs.attempt import Attempt
+from webapp.jobs.models import Job
+from webapp.jobs.queue import enqueue
+from webapp.jobs.views import await_result
+from webapp.pages.access import Request, page_of
+from webapp.pages.downloads import table_download
+
+HEADER = ("Criterion", "Metric", "Kendall tau-c", "95% from", "95% to", "Kendall tau-b")
+
+
+@require_POST
+@campaign_page
+def ask(request: Request, campaign: Campaign) -> HttpResponse:
+    title = f"Compare the metrics with {campaign}"
+    return await_result(enqueue("agreement", title, request.member.project, request.user, campaign=campaign.pk))
+
+
+def measure(attempt: Attempt, campaign: int) -> dict[str, Any]:
+    ratings = Rating.objects.filter(source__campaign=campaign)
+    given: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for criterion, candidate, value in ratings.order_by("pk").values_list("criterion", "candidate", "value"):
+        given[criterion][candidate].append(value)
+    texts = _with_references(Candidate.objects.filter(pk__in=ratings.values("candidate")))
+
+    criteria, problems = [], []
+    for done, (criterion, values) in enumerate(given.items()):
+        attempt.progress(done / len(given), f"Scoring the captions for “{criterion}”")
+        try:
+            measured = evaluation.metric_agreement((*texts[pk], values[pk]) for pk in values)
+        except InputError as error:
+            problems.append(f"{criterion}: {error}")
+        else:
+            criteria.append({"name": criterion, **measured, "agreement": _ranked(measured["agreement"])})
+    if not criteria:
+        raise InputError(" ".join(problems) or "The campaign has no ratings yet.")
+    return {"url": reverse("agreement", args=[attempt.job.pk]), "criteria": criteria, "problems": problems}
+
+
+def _with_references(candidates: Any) -> dict[int, tuple[str, list[str]]]:
+    """A caption that is itself a reference is scored against the others."""
+    captions = defaultdict(list)
+    references = Caption.objects.filter(image__in=candidates.values("image")).order_by("pk")
+    for image, pk, text in references.values_list("image", "pk", "text"):
+        captions[image].append((pk, text))
+    return {c.pk: (c.text, [text for pk, text in captions[c.image_id] if pk != c.copy_of_id]) for c in candidates}
+
+
+def _ranked(agreement: dict[str, Any]) -> list[list[Any]]:
+    rows = [[key, *(100 * x for x in (a["tau_c"], *a["interval"], a["tau_b"]))] for key, a in agreement.items()]
+    return sorted(rows, key=lambda row: -row[1])
+
+
+@page_of(Job, staff=True)
+def show(request: Request, job: Job) -> HttpResponse:
+    if job.kind != "agreement" or not job.result:
+        raise Http404
+    campaign = Campaign.objects.get(pk=job.arguments["campaign"])
+    if format := request.GET.get("format"):
+        rows = [[criterion["name"], *row] for criterion in job.result["criteria"] for row in criterion["agreement"]]
+        return table_download(f"{campaign} agreement", HEADER, rows, format)
+    return render(request, "campaigns/agreement.html", {"campaign": campaign, "job": job, **job.result})

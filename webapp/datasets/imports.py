@@ -1,0 +1,65 @@
+"""The pages that take files in, and report on them."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from annotation.imports.splits import DEAL
+from annotation.models import Dataset, Project, Source, Split
+from webapp.datasets import uploads
+from webapp.jobs.queue import enqueue
+from webapp.jobs.views import await_result
+from webapp.pages.access import Request, page_of
+from webapp.pages.forms import FilesField, FilesInput, posted
+from webapp.pages.lists import searched
+
+
+class ImportForm(forms.Form):
+    name = forms.CharField(label="Dataset", max_length=100, help_text="A new name makes a new dataset.")
+    files = FilesField(  # type: ignore[assignment]
+        required=False,
+        help_text="Photos or zips of photos, and any COCO, VQA, Flickr or Karpathy files. Up to 10,000 at once.",
+    )
+    folder = FilesField(label="Or a folder of photos", required=False, widget=FilesInput({"webkitdirectory": True}))
+    split = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "As the files say, or else deal them 80/10/10"),
+            (DEAL, "Deal them 80/10/10, whatever the files say"),
+            *((split.value, f"All in {split.label}") for split in (Split.TRAIN, Split.VAL, Split.TEST)),
+        ],
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if not (self.cleaned_data.get("files") or self.cleaned_data.get("folder")):
+            raise ValidationError("Choose some files or a folder.")
+        return self.cleaned_data
+
+
+@page_of(Project, "pk", staff=True)
+def import_page(request: Request, project: Project) -> HttpResponse:
+    form = ImportForm(posted(request), request.FILES or None, initial={"name": request.GET.get("dataset")})
+    if not form.is_valid():
+        return render(request, "datasets/import.html", {"form": form})
+    given = form.cleaned_data
+    dataset, _ = project.datasets.get_or_create(name=given["name"])
+    kept = uploads.keep(given["files"], in_folder=False) + uploads.keep(given["folder"], in_folder=True)
+    arguments = {"dataset": dataset.pk, "uploads": kept, "split": given["split"]}
+    return await_result(enqueue("import", f"Import into {dataset}", project, request.user, **arguments))
+
+
+@page_of(Source, "dataset.project_id", staff=True)
+def report(request: Request, source: Source) -> HttpResponse:
+    if not source.report:
+        raise Http404
+    return render(request, "datasets/report.html", {"source": source, "dataset": source.dataset})
+
+
+@page_of(Dataset, staff=True)
+def sources(request: Request, dataset: Dataset) -> HttpResponse:
+    rows = dataset.sources.filter(ready=True).select_related("campaign").order_by("-pk")
+    page = searched(request, rows, "name", "kind")
+    return render(request, "datasets/sources.html", {"dataset": dataset, "page": page})

@@ -1,0 +1,31 @@
+"""The demo's scenes as the files that a user would import."""
+
+import io
+import json
+from collections.abc import Iterator
+from random import Random
+
+from annotation.imports.inputs import InputFile
+from webapp.demo.scenes import Scene
+
+
+def scene_files(count: int, seed: int = 0) -> Iterator[InputFile]:
+    """The pictures, their captions in COCO's format, and their questions and answers in VQA's."""
+    rng = Random(seed)
+    images, captions, questions, annotations = [], [], [], []
+    for number in range(1, count + 1):
+        scene, name = Scene.random(rng), f"scene-{number:04}.jpg"
+        yield _file(name, scene.jpeg())
+        images.append({"id": number, "file_name": name})
+        captions += [{"image_id": number, "caption": caption} for caption in scene.captions()]
+        for question, answer in scene.questions(rng):
+            ids = {"image_id": number, "question_id": len(questions) + 1}
+            questions.append({**ids, "question": question})
+            annotations.append({**ids, "answers": [{"answer": answer, "answer_confidence": "yes"}] * 10})
+    yield _file("captions.json", json.dumps({"images": images, "annotations": captions}).encode())
+    yield _file("questions.json", json.dumps({"questions": questions}).encode())
+    yield _file("answers.json", json.dumps({"annotations": annotations}).encode())
+
+
+def _file(name: str, content: bytes) -> InputFile:
+    return InputFile(name, lambda: io.BytesIO(content))

@@ -1,0 +1,1 @@
+"""The page that shows how one caption or answer came by its score."""

@@ -1,0 +1,23 @@
+"""The kinds of job. Their code is named by import path, so that a web process loads none of it."""
+
+from typing import NamedTuple
+
+DEFAULT, GPU, INTERACTIVE = QUEUES = ("default", "gpu", "interactive")
+
+
+class Kind(NamedTuple):
+    queue: str
+    function: str  # takes an Attempt and the job's arguments, and returns its result
+    cleanup: str = ""  # takes the job's arguments, once the job has ended in whatever way
+
+
+KINDS = {
+    "import": Kind(DEFAULT, "webapp.datasets.jobs:import_uploads", "webapp.datasets.uploads:discard"),
+    "slots": Kind(DEFAULT, "webapp.campaigns.jobs:make_slots"),
+    "release": Kind(DEFAULT, "webapp.releases.jobs:release"),
+    "train": Kind(GPU, "webapp.runs.jobs:train", "webapp.runs.jobs:discard_working_folder"),
+    "predict": Kind(GPU, "webapp.runs.jobs:predict"),
+    "score": Kind(INTERACTIVE, "webapp.leaderboards.jobs:score"),
+    "explain": Kind(INTERACTIVE, "webapp.explanations.jobs:explain"),
+    "agreement": Kind(DEFAULT, "webapp.campaigns.agreement:measure"),
+}

@@ -1,0 +1,109 @@
+"""A Celery worker. It does one job at a time, and sweeps for those that a lost message or a dead worker left."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+from django.db import close_old_connections, connection
+
+from webapp import processes
+from webapp.jobs.attempt import Attempt
+from webapp.jobs.broker import WAKE, celery_app, wake
+from webapp.jobs.kinds import INTERACTIVE
+from webapp.jobs.models import Job
+from webapp.jobs.queue import reclaim_stale_jobs
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_BEATS = 1
+SECONDS_BETWEEN_SWEEPS = 5
+SECONDS_TO_TIDY_UP = 8  # for a job that is told to stop
+
+
+class Worker:
+    def __init__(self, queues: Sequence[str]) -> None:
+        self.queues = queues
+        self.leaving = threading.Event()
+        self.busy = threading.Lock()
+
+    def serve(self) -> None:
+        """Return after SIGTERM or Ctrl-C, with any unfinished job back in its queue."""
+        app = celery_app()
+        warnings.simplefilter("ignore", SecurityWarning)  # about running as root. It would bury the first link
+
+        @app.task(name=WAKE)
+        def woken(queue: str) -> None:
+            self.work_through(queue)
+
+        signals.worker_shutting_down.connect(lambda **_: self.leaving.set(), weak=False)
+        threading.Thread(target=self._keep_sweeping, daemon=True).start()
+        # The `threads` pool, because the children of `prefork` may not have children of their own.
+        options = ["--pool=threads", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.start(["--quiet", "worker", f"--queues={','.join(self.queues)}", *options])
+
+    def work_through(self, queue: str) -> None:
+        with self.busy:
+            close_old_connections()
+            while not self.leaving.is_set() and (attempt := Attempt.claim(queue)):
+                if queue == INTERACTIVE:
+                    self._perform_here(attempt)
+                else:
+                    self._perform_in_a_child(attempt)
+
+    def sweep(self) -> None:
+        reclaim_stale_jobs()
+        if not self.busy.locked():
+            waiting = Job.objects.filter(state=Job.State.WAITING, queue__in=self.queues)
+            for queue in waiting.values_list("queue", flat=True).distinct():
+                wake(queue)
+
+    def _keep_sweeping(self) -> None:
+        while not self.leaving.is_set():
+            with _surviving("sweep"):
+                self.sweep()
+            self.leaving.wait(SECONDS_BETWEEN_SWEEPS)
+
+    def _perform_here(self, attempt: Attempt) -> None:
+        """Short jobs run in this process, where what they need is already loaded."""
+        finished = threading.Event()
+
+        def keep_beating() -> None:
+            while not finished.wait(SECONDS_BETWEEN_BEATS):
+                with _surviving("heartbeat"):
+                    attempt.beat()
+            connection.close()
+
+        threading.Thread(target=keep_beating, daemon=True).start()
+        try:
+            attempt.perform()
+        finally:
+            finished.set()
+        attempt.give_up("It stopped.", again=False)
+
+    def _perform_in_a_child(self, attempt: Attempt) -> None:
+        """A long job gets a process, which can be killed, and which gives all its memory back."""
+        child = processes.Child("webapp.jobs.child", attempt.job.pk, attempt.number)
+        wanted = True
+        while wanted and not child.has_ended(waiting=SECONDS_BETWEEN_BEATS) and not self.leaving.is_set():
+            with _surviving("heartbeat"):
+                wanted = attempt.beat()
+        processes.stop([child], SECONDS_TO_TIDY_UP)
+        if self.leaving.is_set():
+            attempt.give_up("Its worker was shut down, so it will start again.", again=True)
+        else:
+            status = child.process.returncode
+            attempt.give_up(f"Its process died (status {status}). The machine may be out of memory.", again=False)
+
+
+@contextmanager
+def _surviving(what: str) -> Iterator[None]:
+    """The database and the broker may be away for a while. The next try gets a new connection."""
+    try:
+        yield
+    except Exception as error:
+        logger.warning("A %s failed: %s", what, error)
+        connection.close()

@@ -1,0 +1,78 @@
+"""One row of a leaderboard, looked at closely."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotation import files
+from annotation.candidates import add_system, mean_ratings
+from annotation.models import Rating
+from webapp.leaderboards.boards import Board
+from webapp.leaderboards.models import Entry
+from webapp.leaderboards.predictions import decoded, lines_of
+from webapp.pages.access import Request, is_own, page_of, require_own, require_references, require_staff
+from webapp.pages.lists import paged, search_text
+
+entry_page = page_of(Entry, "release.dataset.project_id")
+
+
+@entry_page
+def detail(request: Request, entry: Entry) -> HttpResponse:
+    require_references(request, entry.split)
+    board, lines = Board.of(entry), lines_of(entry)
+    if text := search_text(request):
+        lines = [line for line, row in zip(lines, decoded(lines), strict=True) if row.mentions(text)]
+    if request.GET.get("order") == "worst":
+        lines.reverse()
+    page = paged(request, lines, 20)
+    rows = list(decoded(page))
+    shown = entry.release.dataset.images.filter(file_name__in=[row.file_name for row in rows])
+    images, column = dict(shown.values_list("file_name", "pk")), board.task.columns[0]
+    ratings = Rating.objects.filter(candidate__system__in=[entry.system_id] if entry.system_id else [])
+    context = {
+        "entry": entry,
+        "board": board,
+        "column": column,
+        "page": page,
+        "rows": [(row, images[row.file_name], row.scores[column.key] * column.scale) for row in rows],
+        "ratings": mean_ratings(ratings)[entry.system_id or 0],
+        "own": is_own(request, entry),
+    }
+    return render(request, "leaderboards/entry.html", context)
+
+
+@entry_page
+def download(request: Request, entry: Entry) -> FileResponse:
+    require_own(request, entry)
+    file = files.open_stored(entry.results_sha256)
+    return FileResponse(file, as_attachment=True, filename=entry.file_name, content_type="application/octet-stream")
+
+
+@require_POST
+@entry_page
+@transaction.atomic
+def send_to_rating(request: Request, entry: Entry) -> HttpResponse:
+    require_staff(request)
+    board, dataset = Board.of(entry), entry.release.dataset
+    if not board.task.outputs_are_captions:
+        raise Http404
+    entry = Entry.objects.select_for_update().get(pk=entry.pk)
+    if not entry.system_id:
+        captions = {row.file_name: row.output for row in decoded(lines_of(entry))}
+        entry.system = add_system(dataset, f"{entry} ({board.release}, {board.split_label})", captions)
+        entry.save(update_fields=["system"])
+    return redirect(reverse("campaign-launch", args=[dataset.pk, "rating"], query={"systems": entry.system_id}))
+
+
+@require_POST
+@entry_page
+def delete(request: Request, entry: Entry) -> HttpResponse:
+    require_own(request, entry)
+    require_references(request, entry.split)
+    board = Board.of(entry)
+    entry.delete()
+    messages.success(request, f"{entry} is off the leaderboard.")
+    return redirect(board.get_absolute_url())

@@ -1,0 +1,57 @@
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+
+from annotation import files
+from annotation.models import Release
+from annotation.releases.folders import opened
+from evaluation.tasks import TASKS
+from webapp.jobs.attempt import Attempt
+from webapp.jobs.models import Job
+from webapp.jobs.queue import enqueue
+from webapp.leaderboards.boards import Board
+from webapp.leaderboards.models import Entry
+from webapp.leaderboards.predictions import store_predictions
+from webapp.runs.models import Run
+
+
+def ask_for_score(
+    board: Board, name: str, file_name: str, sha256: str, user: User | None, run: Run | None = None
+) -> Job:
+    where = {"release": board.release.pk, "task": board.task.name, "split": board.split}
+    what = {"name": name, "file_name": file_name, "sha256": sha256, "run": run.pk if run else None}
+    return enqueue("score", f"Score {name}", board.release.dataset.project, user, **where, **what)
+
+
+def score(
+    attempt: Attempt, release: int, task: str, split: str, name: str, file_name: str, sha256: str, run: int | None
+) -> dict[str, str]:
+    board = Board(Release.objects.get(pk=release), TASKS[task], split)
+    attempt.progress(0.1, f"Scoring {board.size:,} items")
+    with opened(board.release, images=False) as folder, tempfile.TemporaryDirectory() as scratch:
+        files.link_into(Path(scratch), {file_name: sha256})  # under its own name, for messages about it
+        results = Path(scratch, file_name)
+        report = board.task.score(folder.references_path(board.task, split), results, settings.STUMPER_CACHE)
+        predictions = store_predictions(folder, board.task, split, board.task.read_results(results), report)
+
+    entry = Entry(
+        release=board.release,
+        task=task,
+        split=split,
+        name=name,
+        user=attempt.job.user,
+        run_id=run,
+        job=attempt.job,
+        file_name=file_name,
+        results_sha256=sha256,
+        predictions_sha256=predictions,
+        scores=report.scores,
+        intervals=report.intervals,
+        signature=report.signature,
+        notes=report.notes,
+    )
+    with attempt.writing():
+        Entry.objects.bulk_create([entry], ignore_conflicts=True)  # an earlier attempt may have come this far
+    return {"url": board.get_absolute_url()}

@@ -1,0 +1,97 @@
+"""The leaderboards themselves."""
+
+import math
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from annotation import files
+from annotation.candidates import MeanRating, mean_ratings
+from annotation.models import Project, Rating, Release
+from webapp.jobs.views import await_result
+from webapp.leaderboards.boards import Board, boards_of
+from webapp.leaderboards.jobs import ask_for_score
+from webapp.leaderboards.models import Entry, Score
+from webapp.pages.access import Request, page_of, require_references
+from webapp.pages.downloads import table_download
+from webapp.pages.forms import posted
+from webapp.pages.lists import paged, search_text, searched
+
+MOST_MEGABYTES = 100
+
+
+class UploadForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    results = forms.FileField(label="Results file", max_length=200)
+
+    def clean_results(self) -> Any:
+        file = self.cleaned_data["results"]
+        if file.size > MOST_MEGABYTES * 2**20:
+            raise ValidationError(f"A results file may have up to {MOST_MEGABYTES} MB.")
+        return file
+
+
+class Row(NamedTuple):
+    rank: int
+    entry: Entry
+    scores: list[Score]
+    ratings: list[MeanRating | None]
+
+    @property
+    def values(self) -> list[float | None]:
+        return [score.value for score in self.scores] + [rating.mean if rating else None for rating in self.ratings]
+
+
+@page_of(Project, "pk")
+def boards(request: Request, project: Project) -> HttpResponse:
+    releases = Release.objects.filter(dataset__project=project).select_related("dataset").order_by("-pk")
+    page = searched(request, releases, "dataset__name")
+    context = {"page": page, "boards": [board for release in page for board in boards_of(release)]}
+    return render(request, "leaderboards/list.html", context)
+
+
+@page_of(Release, "dataset.project_id")
+def leaderboard(request: Request, release: Release, task: str, split: str) -> HttpResponse:
+    siblings = boards_of(release)
+    if not (board := next((b for b in siblings if (b.task.name, b.split) == (task, split)), None)):
+        raise Http404
+    form = UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        require_references(request, split)
+        name, file = form.cleaned_data["name"], form.cleaned_data["results"]
+        return await_result(ask_for_score(board, name, file.name, files.store(file), request.user))
+
+    labels, rows = _table(board)
+    order = labels.index(request.GET["sort"]) if request.GET.get("sort") in labels else 0
+    rows.sort(key=lambda row: math.inf if (value := row.values[order]) is None else -value)
+    if format := request.GET.get("format"):
+        cells = [[row.rank, row.entry.name, *row.values] for row in rows]
+        return table_download(str(board), ["Rank", "Entry", *labels], cells, format)
+
+    text = search_text(request).casefold()
+    context = {
+        "board": board,
+        "siblings": siblings,
+        "labels": labels,
+        "sorted_by": labels[order],
+        "page": paged(request, [row for row in rows if text in f"{row.entry} {row.entry.user or ''}".casefold()], 50),
+        "signatures": sorted({row.entry.signature for row in rows}),
+        "hidden": split in request.member.hidden_splits,
+        "form": form,
+    }
+    return render(request, "leaderboards/board.html", context)
+
+
+def _table(board: Board) -> tuple[list[str], list[Row]]:
+    """The labels of the metrics and then of the criteria that people rated, and a row for each entry."""
+    systems = [entry.system_id for entry in board.ranked if entry.system_id]
+    means = mean_ratings(Rating.objects.filter(candidate__system__in=systems))
+    criteria = sorted({criterion for rated in means.values() for criterion in rated})
+    rows = [
+        Row(rank, entry, entry.shown_scores, [means[entry.system_id or 0].get(criterion) for criterion in criteria])
+        for rank, entry in enumerate(board.ranked, 1)
+    ]
+    return [column.label for column in board.task.columns] + [f"Human: {criterion}" for criterion in criteria], rows

@@ -1,0 +1,42 @@
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from annotation.models import Dataset, Project, Release
+from annotation.releases import folders
+from webapp.jobs.queue import enqueue
+from webapp.jobs.views import await_result
+from webapp.leaderboards.boards import boards_of
+from webapp.pages.access import Request, page_of
+from webapp.pages.downloads import attachment
+from webapp.pages.lists import searched
+from webapp.runs.forms import trainable_models
+
+release_page = page_of(Release, "dataset.project_id")
+
+
+@page_of(Project, "pk")
+def releases(request: Request, project: Project) -> HttpResponse:
+    rows = Release.objects.filter(dataset__project=project).select_related("dataset").order_by("-pk")
+    page = searched(request, rows, "dataset__name", "content_hash")
+    return render(request, "releases/list.html", {"page": page, "datasets": project.datasets.order_by("name")})
+
+
+@require_POST
+@page_of(Dataset, staff=True)
+def make(request: Request, dataset: Dataset) -> HttpResponse:
+    return await_result(enqueue("release", f"Release {dataset}", dataset.project, request.user, dataset=dataset.pk))
+
+
+@release_page
+def detail(request: Request, release: Release) -> HttpResponse:
+    context = {"release": release, "boards": boards_of(release), "models": trainable_models(release)}
+    return render(request, "releases/detail.html", context)
+
+
+@release_page
+def download(request: Request, release: Release, images: bool) -> StreamingHttpResponse:
+    listed = folders.contents(release, request.member.hidden_splits, images)
+    archive = folders.zipped(listed, slugify(str(release), allow_unicode=True))
+    return StreamingHttpResponse(archive, content_type="application/zip", headers=attachment(str(release), "zip"))

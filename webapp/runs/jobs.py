@@ -1,0 +1,84 @@
+"""Training and predicting as jobs. Neither is ever given the test split's references."""
+
+import secrets
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotation import files
+from annotation.models import Release, Split
+from annotation.progress import Progress, portion
+from annotation.releases.folders import opened
+from evaluation.release import ReleaseFolder
+from modeling.registry import require_torch
+from webapp.jobs.attempt import Attempt
+from webapp.jobs.models import Job
+from webapp.jobs.queue import enqueue
+from webapp.leaderboards.boards import Board
+from webapp.leaderboards.jobs import ask_for_score
+from webapp.runs.models import Run
+from webapp.runs.recorder import Recorder
+
+TRAINING = 0.95  # of the job. Predicting the validation split is the rest
+
+
+@transaction.atomic
+def launch(release: Release, model: str, name: str, chosen: dict[str, Any], user: User | None) -> Run:
+    job = enqueue("train", f"Train {name}", release.dataset.project, user, folder=secrets.token_hex(8))
+    return release.runs.create(job=job, user=user, name=name, model=model, settings=chosen)
+
+
+def ask_for_prediction(run: Run, split: str, user: User | None) -> Job:
+    title = f"Predict the {Split(split).label} split with {run}"
+    return enqueue("predict", title, run.release.dataset.project, user, run=run.pk, split=split)
+
+
+def train(attempt: Attempt, folder: str) -> dict[str, str]:
+    require_torch()
+    from modeling import training
+
+    run, working = attempt.job.run, _working_folder(folder)
+    with opened(run.release, [Split.TEST]) as release:
+        recorder = Recorder(attempt, run, release, portion(attempt.progress, 0, TRAINING))
+        training.train(run.model, release.path, working, run.settings, settings.STUMPER_CACHE, recorder)
+        run.files = {path.name: files.store_path(path) for path in working.iterdir()}
+        with attempt.writing():
+            run.save(update_fields=["files"])
+        if Split.VAL in release.splits(run.task):
+            _predict(attempt, run, release, Split.VAL, portion(attempt.progress, TRAINING, 1))
+    return {"url": run.get_absolute_url()}
+
+
+def predict(attempt: Attempt, run: int, split: str) -> dict[str, str]:
+    require_torch()
+    row = Run.objects.get(pk=run)
+    with opened(row.release, [Split.TEST]) as release:
+        _predict(attempt, row, release, split, attempt.progress)
+    return {"url": row.get_absolute_url()}
+
+
+def discard_working_folder(folder: str) -> None:
+    shutil.rmtree(_working_folder(folder), ignore_errors=True)
+
+
+def _predict(attempt: Attempt, run: Run, release: ReleaseFolder, split: str, progress: Progress) -> None:
+    from modeling import prediction
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, out = Path(scratch, "run"), Path(scratch, "results.json")
+        files.link_into(folder, run.files)
+        cache = settings.STUMPER_CACHE
+        prediction.predict(folder, release.path, split, out, cache, lambda now: progress(now.fraction, now.message))
+        results = files.store_path(out)
+    with attempt.writing():
+        ask_for_score(Board(run.release, run.task, split), run.name, out.name, results, run.user, run)
+
+
+def _working_folder(name: str) -> Path:
+    """It outlasts an attempt, so the next one resumes from the checkpoint there."""
+    return settings.STUMPER_CACHE / "runs" / name

@@ -1,0 +1,33 @@
+from django.conf import settings as site_settings
+from django.db import models
+from django.urls import reverse
+
+from annotation.models import Release
+from evaluation.tasks import TASKS
+from evaluation.tasks.base import Task
+from modeling.registry import MODELS
+from webapp.jobs.models import Job
+
+
+class Run(models.Model):
+    """One model, trained on one release. Its job says how far it has come."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="runs")
+    user = models.ForeignKey(site_settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="run")
+    name = models.CharField(max_length=100)
+    model = models.CharField(max_length=32)
+    settings = models.JSONField()
+    curve = models.JSONField(default=list)  # step, training loss, validation loss, validation score
+    samples = models.JSONField(default=list)  # an image's primary key, the prompt, the output
+    files = models.JSONField(default=dict)  # the finished run folder: name to SHA-256
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def task(self) -> Task:
+        return TASKS[MODELS[self.model].task]

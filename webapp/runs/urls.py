@@ -1,0 +1,11 @@
+from django.urls import path
+
+from webapp.runs import views
+
+urlpatterns = [
+    path("projects/<int:pk>/runs/", views.runs, name="runs"),
+    path("releases/<int:pk>/train/<slug:model>/", views.launch, name="run-launch"),
+    path("runs/<int:pk>/", views.detail, name="run"),
+    path("runs/<int:pk>/score/<slug:split>/", views.score, name="run-score"),
+    path("runs/<int:pk>/run.zip", views.download, name="run-zip"),
+]

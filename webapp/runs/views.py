@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotation.models import Project, Release
+from annotation.releases.folders import zipped
+from webapp.jobs.models import Job
+from webapp.leaderboards.boards import boards_of
+from webapp.pages.access import Request, is_own, page_of, require_own, require_references
+from webapp.pages.downloads import attachment
+from webapp.pages.forms import posted
+from webapp.pages.lists import searched
+from webapp.runs import jobs
+from webapp.runs.curves import chart
+from webapp.runs.forms import RunForm, trainable_models
+from webapp.runs.models import Run
+
+run_page = page_of(Run, "release.dataset.project_id")
+
+
+@page_of(Project, "pk")
+def runs(request: Request, project: Project) -> HttpResponse:
+    rows = Run.objects.filter(release__dataset__project=project).select_related("release__dataset", "job", "user")
+    page = searched(request, rows.order_by("-pk"), "name", "model", "user__username", "release__dataset__name")
+    latest = Release.objects.filter(dataset__project=project).select_related("dataset").order_by("-pk")[:5]
+    choices = [(release, spec) for release in latest for spec in trainable_models(release)]
+    return render(request, "runs/list.html", {"page": page, "choices": choices})
+
+
+@page_of(Release, "dataset.project_id")
+def launch(request: Request, release: Release, model: str) -> HttpResponse:
+    spec = next((spec for spec in trainable_models(release) if spec.name == model), None)
+    preset = request.GET.get("preset", "")
+    if not spec or preset not in ("", *spec.presets):
+        raise Http404
+    name = f"{model} {release.runs.filter(model=model).count() + 1}"
+    form = RunForm(posted(request), spec=spec, preset=preset, name=name)
+    if form.is_valid():
+        return redirect(jobs.launch(release, model, form.cleaned_data["name"], form.settings, request.user))
+    return render(request, "runs/launch.html", {"release": release, "spec": spec, "form": form, "preset": preset})
+
+
+@run_page
+def detail(request: Request, run: Run) -> HttpResponse:
+    later = run.job.project.jobs.filter(kind__in=["predict", "score"], arguments__run=run.pk).order_by("pk")
+    current = later.filter(state__in=Job.UNFINISHED).first() if run.job.ended_at else run.job
+    context: dict[str, Any] = {"run": run, "charts": _charts(run), "current": current, "own": is_own(request, run)}
+    if request.htmx:
+        return render(request, "runs/live.html", context) if current else HttpResponseClientRefresh()
+
+    entries = {entry.split: entry for entry in run.entries.all()}
+    boards = [board for board in boards_of(run.release) if board.task is run.task]
+    context["results"] = [(board, entries.get(board.split)) for board in boards]
+    last = later.last() or run.job
+    context["setback"] = last if last.state in (Job.State.FAILED, Job.State.CANCELLED) else None
+    return render(request, "runs/detail.html", context)
+
+
+@require_POST
+@run_page
+def score(request: Request, run: Run, split: str) -> HttpResponse:
+    require_references(request, split)
+    require_own(request, run)
+    if not run.files or not any(board.task is run.task and board.split == split for board in boards_of(run.release)):
+        raise Http404
+    asked = Q(kind="predict", arguments__run=run.pk, arguments__split=split, state__in=Job.UNFINISHED)
+    if not (run.entries.filter(split=split).exists() or run.job.project.jobs.filter(asked).exists()):
+        jobs.ask_for_prediction(run, split, request.user)
+    return redirect(run)
+
+
+@run_page
+def download(request: Request, run: Run) -> StreamingHttpResponse:
+    require_own(request, run)
+    if not run.files:
+        raise Http404
+    archive = zipped(run.files, f"run-{run.pk}")
+    return StreamingHttpResponse(archive, content_type="application/zip", headers=attachment(run.name, "zip"))
+
+
+def _charts(run: Run) -> list[Any]:
+    def series(column: int, scale: float = 1) -> list[tuple[float, float]]:
+        return [(point[0], point[column] * scale) for point in run.curve if point[column] is not None]
+
+    score = run.task.columns[0]
+    charts = [
+        chart("Loss", {"training": series(1), "validation": series(2)}),
+        chart(f"{score.label} on validation", {"validation": series(3, score.scale)}),
+    ]
+    return [drawn for drawn in charts if drawn]
