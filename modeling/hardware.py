@@ -24,6 +24,17 @@ def mixed_precision(wanted: bool = True) -> torch.autocast:
     return torch.autocast(best_device().type, torch.bfloat16, enabled=wanted and has_fast_bfloat16())
 
 
+@contextmanager
+def using_threads(count: int) -> Iterator[None]:
+    """0 leaves PyTorch's choice. Small networks do best on one: threads that wait for a busy core are very slow."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 def describe_hardware() -> dict[str, str | int | bool]:
     return {
         "device": torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu",

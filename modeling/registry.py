@@ -16,6 +16,8 @@ BACKBONES = {
     s.PIXELS: "A small CNN trained from scratch: no download, but only for simple drawings",
 }
 
+QUICK = {"backbone": s.PIXELS, "epochs": 14, "patience": 0, "dropout": 0.0, "precision": "float32", "threads": 1}
+
 
 class ShowTellSettings(s.CaptionerSettings, frozen=True, kw_only=True):
     embedding_size: s.EmbeddingSize = 256
@@ -37,14 +39,10 @@ SHOW_TELL = ModelSpec(
             "label_smoothing": 0.0,
         },
         "quick": {
-            "backbone": s.PIXELS,
-            "epochs": 14,
+            **QUICK,
             "batch_size": 8,
-            "patience": 0,
-            "precision": "float32",
             "embedding_size": 96,
             "hidden_size": 96,
-            "dropout": 0.0,
         },
     },
     network="modeling.models.show_tell:ShowTell",
@@ -81,17 +79,13 @@ VQA_LSTM = ModelSpec(
             "dropout": 0.5,
         },
         "quick": {
-            "backbone": s.PIXELS,
-            "epochs": 14,
+            **QUICK,
             "batch_size": 16,
-            "patience": 0,
-            "precision": "float32",
             "embedding_size": 32,
             "hidden_size": 32,
             "layers": 1,
             "joint_size": 128,
             "classifier_size": 128,
-            "dropout": 0.0,
         },
     },
     network="modeling.models.vqa_lstm:VqaLstm",

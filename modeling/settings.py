@@ -19,7 +19,8 @@ Patience = Annotated[
 Precision = Annotated[
     Literal["mixed", "float32"], Meta(description="Mixed trains in bfloat16 where the hardware is faster at it.")
 ]
-Seed = Annotated[int, Meta(description="On the CPU, the same seed gives the same run.", ge=0, le=2**32 - 1)]
+Threads = Annotated[int, Meta(description="CPU threads to train on; 0 is one for each core.", ge=0, le=256)]
+Seed = Annotated[int, Meta(description="On one CPU, the same seed and settings give the same run.", ge=0, le=2**32 - 1)]
 
 EmbeddingSize = Annotated[int, Meta(description="The width of a word embedding.", ge=8, le=4096)]
 HiddenSize = Annotated[int, Meta(description="The width of the LSTM's state.", ge=8, le=4096)]
@@ -39,6 +40,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     weight_decay: WeightDecay = 0.1
     patience: Patience = 5
     precision: Precision = "mixed"
+    threads: Threads = 0
     seed: Seed = 0
 
 

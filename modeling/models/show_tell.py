@@ -13,11 +13,11 @@ from collections.abc import Sequence
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence
 
 from modeling.beam_search import State, beam_search
 from modeling.models.base import Example, Model, Vocabularies
 from modeling.models.image_encoder import ImageEncoder
+from modeling.models.lstm import pack, remembering_lstm
 from modeling.registry import ShowTellSettings
 from modeling.vocabulary import END, START, Vocabulary, common_words
 
@@ -31,8 +31,7 @@ class ShowTell(Model):
         self.cnn = ImageEncoder(feature_shape)
         self.embed_image = nn.Linear(self.cnn.size, E)
         self.embed_word = nn.Embedding(V, E)  # W_e
-        self.lstm = nn.LSTM(E, H)
-        nn.init.constant_(self.lstm.bias_hh_l0[H : 2 * H], 3)  # the forget gates start open, so the image is remembered
+        self.lstm = remembering_lstm(E, H)
         self.next_word = nn.Linear(H, V)
         self.dropout = nn.Dropout(settings.dropout)
 
@@ -49,9 +48,7 @@ class ShowTell(Model):
     def loss(self, features: Tensor, examples: Sequence[Example]) -> Tensor:
         captions = [[START, *self.words.encode(text), END] for e in examples for text in e.references]  # N lists
         image_of = [i for i, e in enumerate(examples) for _ in e.references]  # (N,)
-        # Each word beside the word that follows it. Packing them leaves no padding to compute on.
-        pairs = pack_sequence([torch.tensor(S).unfold(0, 2, 1) for S in captions], enforce_sorted=False)
-        pairs = pairs.to(features.device)
+        pairs = pack([torch.tensor(S).unfold(0, 2, 1) for S in captions], features.device)  # each word and the next
         word, following = pairs.data.unbind(dim=1)  # (T,) each
 
         h, c = self.show(features)  # once for all of an image's captions

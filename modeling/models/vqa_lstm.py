@@ -10,11 +10,11 @@ from collections.abc import Sequence
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence
 
 from modeling.answers import Answers, common_answers
 from modeling.models.base import Example, Model, Vocabularies
 from modeling.models.image_encoder import ImageEncoder
+from modeling.models.lstm import pack, remembering_lstm
 from modeling.registry import VqaLstmSettings
 from modeling.vocabulary import UNKNOWN, Vocabulary, common_words
 
@@ -29,8 +29,9 @@ class VqaLstm(Model):
         J, C, p = settings.joint_size, settings.classifier_size, settings.dropout
         self.cnn = ImageEncoder(feature_shape)
         self.embed_image = _layer(self.cnn.size, J, p)
+        nn.init.ones_(self.embed_image.get_parameter("1.bias"))  # the product starts out as the question, not as noise
         self.embed_word = nn.Sequential(nn.Embedding(len(self.words), E), nn.Tanh())
-        self.lstm = nn.LSTM(E, H, num_layers=L)
+        self.lstm = remembering_lstm(E, H, L)
         self.embed_question = _layer(2 * L * H, J, p)
         self.classify = nn.Sequential(_layer(J, C, p), nn.Dropout(p), nn.Linear(C, len(self.answers)))
 
@@ -45,8 +46,7 @@ class VqaLstm(Model):
         return self.embed_image(self.cnn(features))  # (B, D) -> (B, J)
 
     def question(self, questions: Sequence[str], device: torch.device) -> Tensor:
-        ids = [torch.tensor(self.words.encode(text) or [UNKNOWN]) for text in questions]
-        words = pack_sequence(ids, enforce_sorted=False).to(device)  # (T,)
+        words = pack([torch.tensor(self.words.encode(text) or [UNKNOWN]) for text in questions], device)  # (T,)
         _, (h, c) = self.lstm(words._replace(data=self.embed_word(words.data)))  # (L, B, H) each
         return self.embed_question(torch.cat([*h, *c], dim=1))  # (B, 2LH) -> (B, J)
 

@@ -12,7 +12,7 @@ from evaluation.errors import InputError
 from evaluation.release import ReleaseFolder
 from evaluation.tasks import TASKS
 from modeling.features.cache import FeatureCache
-from modeling.hardware import explain_out_of_memory
+from modeling.hardware import explain_out_of_memory, using_threads
 from modeling.progress import Progress, Report, stage
 from modeling.registry import find_model
 from modeling.run_folder import RunFolder, RunRecord
@@ -30,7 +30,7 @@ def train(model: str, release: Path, out: Path, overrides: Mapping[str, object],
     validation = Split(source, task, "val") if "val" in source.splits(task) else None
     examples = training.examples + (validation.examples if validation else [])
 
-    with _own(out, cache):
+    with _own(out, cache), using_threads(settings.threads):
         record = RunRecord.new(model, source.manifest, settings)
         earlier = run.earlier_run(record)
         if earlier and earlier.finished:

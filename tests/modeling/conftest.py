@@ -1,17 +1,14 @@
 import pytest
-import torch
 
+from modeling.hardware import using_threads
 from tests.modeling.runs import Lab
 from tests.modeling.scenes import write_release
 
 
 @pytest.fixture(autouse=True)
 def one_thread():
-    """These networks are too small to gain from more, and threads that wait for a busy core are very slow."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
+    with using_threads(1):
+        yield
 
 
 @pytest.fixture(scope="session")
