@@ -16,7 +16,7 @@ BACKBONES = {
     s.PIXELS: "A small CNN trained from scratch: no download, but only for simple drawings",
 }
 
-QUICK = {"backbone": s.PIXELS, "epochs": 14, "patience": 0, "dropout": 0.0, "precision": "float32", "threads": 1}
+QUICK = {"backbone": s.PIXELS, "patience": 0, "dropout": 0.0, "precision": "float32", "threads": 1}
 
 
 class ShowTellSettings(s.CaptionerSettings, frozen=True, kw_only=True):
@@ -40,6 +40,7 @@ SHOW_TELL = ModelSpec(
         },
         "quick": {
             **QUICK,
+            "epochs": 14,
             "batch_size": 8,
             "embedding_size": 96,
             "hidden_size": 96,
@@ -80,6 +81,7 @@ VQA_LSTM = ModelSpec(
         },
         "quick": {
             **QUICK,
+            "epochs": 7,
             "batch_size": 16,
             "embedding_size": 32,
             "hidden_size": 32,
