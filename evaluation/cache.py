@@ -1,5 +1,7 @@
-"""Prepared references on disk. The files are MessagePack, so reading one never runs code."""
+"""Prepared references on disk: the bytes of the arrays, then the rest as MessagePack. Reading never runs code."""
 
+import math
+import mmap
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,37 +13,50 @@ import numpy as np
 
 T = TypeVar("T")
 
-FORMAT = 2  # raise it when anything that is prepared changes its meaning, the tokenizer's output included
+FORMAT = 4  # raise it when anything that is prepared changes its meaning, the tokenizer's output included
+WORD = 8  # bytes. Arrays start at multiples of it
 
 
 def cached(folder: Path | None, name: str, kind: type[T], build: Callable[[], T]) -> T:
     """Read a value, or build it and keep it. A damaged file or a read-only folder only costs time."""
     if folder is None:
         return build()
-    path = folder / f"{name}.v{FORMAT}.msgpack"
+    path = folder / f"{name}.v{FORMAT}"
     with suppress(OSError, ValueError, TypeError, msgspec.DecodeError):
-        return msgspec.msgpack.decode(path.read_bytes(), type=kind, dec_hook=_decode_array)
+        return _read(path, kind)
     value = build()
     with suppress(OSError):
-        write_atomically(path, msgspec.msgpack.encode(value, enc_hook=_encode_array))
+        _write(path, value)
     return value
 
 
-def write_atomically(path: Path, content: bytes | memoryview) -> None:
+def _write(path: Path, value: object) -> None:
     """Other processes see the whole file or none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}")
     try:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+
+            def place_of(array: np.ndarray) -> Any:
+                file.write(bytes(-file.tell() % WORD))
+                start = file.tell()
+                file.write(np.ascontiguousarray(array).data)
+                return array.dtype.str, array.shape, start
+
+            outline = msgspec.msgpack.encode(value, enc_hook=place_of)
+            file.write(outline + len(outline).to_bytes(WORD))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def _encode_array(array: np.ndarray) -> Any:
-    return array.dtype.str, array.shape, np.ascontiguousarray(array).data
+def _read(path: Path, kind: type[T]) -> T:
+    with path.open("rb") as file:
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
+    def array_at(_: type, place: Any) -> np.ndarray:
+        dtype, shape, start = place
+        return np.frombuffer(content, dtype, math.prod(shape), start).reshape(shape)
 
-def _decode_array(_: type, stored: Any) -> np.ndarray:
-    dtype, shape, content = stored
-    return np.frombuffer(content, dtype).reshape(shape)
+    outline = content[-WORD - int.from_bytes(content[-WORD:]) : -WORD]
+    return msgspec.msgpack.decode(outline, type=kind, dec_hook=array_at)

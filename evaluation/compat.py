@@ -12,6 +12,7 @@ from evaluation.ids import in_order, some
 from evaluation.metrics.base import ratio
 from evaluation.metrics.spice import metric as spice
 from evaluation.metrics.spice.categories import CATEGORIES
+from evaluation.sentences import Sentences
 from evaluation.tokenizer import tokenize_line
 
 
@@ -35,7 +36,7 @@ class _Scorer:
         return corpus[self.key], images[self.key]
 
     def _scores(self, gts: Captions, res: Captions) -> tuple[dict[str, float], dict[str, np.ndarray]]:
-        references = References(gts, tokenize=str)
+        references = References(gts, tokenize=Sentences.of_lines)
         tally = CaptionScorer(references, [self.metric]).tally(list(gts), _single_captions(references, res))
         return tally.scores(), tally.formula(tally.statistics)
 
@@ -77,7 +78,7 @@ class Spice(_Scorer):
 
     def compute_score(self, gts: Captions, res: Captions) -> tuple[Any, Any]:
         """Each image gets {"All": {"f", "pr", "re", "tp", "fp", "fn"}, "Object": ...}."""
-        references = References(gts, tokenize=str)
+        references = References(gts, tokenize=Sentences.of_lines)
         metric = spice.Spice(references)
         batches = references.candidates(np.arange(len(gts)), _single_captions(references, res))
         matched, said, wanted = np.concatenate([metric.counts(batch) for batch in batches], axis=1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +12,7 @@ from evaluation.cache import cached
 from evaluation.errors import InputError
 from evaluation.ids import checked_references, fingerprint, some
 from evaluation.ragged import run_starts, spans, starts_of
-from evaluation.tokenizer import tokenize_line
+from evaluation.sentences import Sentences
 
 T = TypeVar("T")
 
@@ -35,7 +34,7 @@ class References:
         cache: Path | None = None,
         *,
         idf: "References | None" = None,
-        tokenize: Callable[[str], str] = tokenize_line,
+        tokenize: Callable[[Sequence[str]], Sentences] = Sentences.tokenized,
     ) -> None:
         found = checked_references(captions)
         self.index = {key: image for image, key in enumerate(found)}
@@ -54,10 +53,9 @@ class References:
     def __len__(self) -> int:
         return len(self.index)
 
-    @cached_property
-    def lines(self) -> list[str]:
-        """Each text's tokens, with spaces between them."""
-        return [self.tokenize(text) for text in self.texts]
+    @property
+    def tokens(self) -> Sentences:
+        return self.prepared("tokens", Sentences, lambda _: self.tokenize(self.texts))
 
     def prepared(self, name: str, kind: type[T], build: Callable[["References"], T]) -> T:
         """Build something once for these references, and share it between metrics and, on disk, between processes."""
@@ -67,27 +65,26 @@ class References:
 
     def candidates(self, images: np.ndarray, texts: Sequence[str]) -> Iterator["Candidates"]:
         """The texts in batches, each text with its image's references."""
-        lines = [self.tokenize(text) for text in texts]
         characters = np.add.reduceat(self.characters + 1, self.starts)[images]
-        batch = np.cumsum(characters * (np.fromiter(map(len, lines), np.int64) + 1)) // BATCH_SIZE
-        for start, stop in pairwise([*run_starts(batch).tolist(), len(lines)]):
+        batch = np.cumsum(characters * (np.fromiter(map(len, texts), np.int64) + 1)) // BATCH_SIZE
+        for start, stop in pairwise([*run_starts(batch).tolist(), len(texts)]):
             chosen = images[start:stop]
             pairs = spans(self.starts[chosen], self.counts[chosen])
-            yield Candidates(lines[start:stop], chosen, *pairs, starts_of(self.counts[chosen]))
+            yield Candidates(self.tokenize(texts[start:stop]), chosen, *pairs, starts_of(self.counts[chosen]))
 
 
 @dataclass
 class Candidates:
     """Captions to score. A pair is one of them with one of its image's references."""
 
-    lines: list[str]
+    tokens: Sentences
     images: np.ndarray
     pair_candidate: np.ndarray
     pair_reference: np.ndarray
     first_pair: np.ndarray  # of each candidate
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.tokens)
 
     def pair_of(self, candidate: np.ndarray, reference: np.ndarray) -> np.ndarray:
         return (self.first_pair - self.pair_reference[self.first_pair])[candidate] + reference

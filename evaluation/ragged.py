@@ -1,12 +1,10 @@
 """Lists of unequal length, kept flat so that NumPy can work on all of them at once."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, count
 
 import numpy as np
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it scatters a number over all 64 bits
 
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -43,12 +41,27 @@ def find(ordered: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.where(ordered.take(places, mode="clip") == keys, places, -1)
 
 
-def join(ordered: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """All (i, j) with `keys[i] == ordered[j]`, in order."""
-    starts = np.searchsorted(ordered, keys)
-    hits = np.flatnonzero(ordered.take(starts, mode="clip") == keys) if len(ordered) else starts[:0]
-    owner, places = spans(starts[hits], np.searchsorted(ordered, keys[hits], "right") - starts[hits])
-    return hits[owner], places
+class Lookup:
+    """Finds keys in a sorted array, which may hold each many times.
+
+    Most keys are not there, and a binary search is a slow way to learn that. A table of hashes rules them out first.
+    """
+
+    def __init__(self, ordered: np.ndarray) -> None:
+        self.ordered, self.bits = ordered, len(ordered).bit_length() + 3
+        self.present = np.zeros(1 << self.bits, bool)
+        self.present[self._hashes(ordered)] = True
+
+    def join(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """All (i, j) with `keys[i] == ordered[j]`. Those of one i are in order."""
+        likely = np.flatnonzero(self.present[self._hashes(keys)])
+        likely = likely[np.argsort(keys[likely])]  # searching in order is kinder to the processor's cache
+        starts, stops = (np.searchsorted(self.ordered, keys[likely], side) for side in ("left", "right"))
+        owner, places = spans(starts, stops - starts)
+        return likely[owner], places
+
+    def _hashes(self, keys: np.ndarray) -> np.ndarray:
+        return (keys.view(np.uint64) * GOLDEN >> np.uint64(64 - self.bits)).view(np.int64)
 
 
 def order_by(*keys: np.ndarray) -> np.ndarray:
@@ -66,32 +79,3 @@ def order_by(*keys: np.ndarray) -> np.ndarray:
 def ones_for(bits: int, size: int) -> np.ndarray:
     """Ones that can be shifted into masks of so many bits: machine words if they fit, else Python's integers."""
     return np.ones(size, np.int64 if bits < 63 else object)
-
-
-@dataclass
-class Sentences:
-    """Sentences as word numbers, end to end."""
-
-    vocabulary: dict[str, int]
-    words: np.ndarray
-    lengths: np.ndarray
-
-    @classmethod
-    def of(cls, sentences: Iterable[Sequence[str]]) -> "Sentences":
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        lengths: list[int] = []
-
-        def measured(sentence: Sequence[str]) -> Sequence[str]:
-            lengths.append(len(sentence))
-            return sentence
-
-        words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(measured, sentences))), np.int32)
-        return cls(dict(numbers), words, np.array(lengths, np.int64))
-
-    def positions(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each word, its sentence and its place there."""
-        return spans(np.zeros_like(self.lengths), self.lengths)
-
-    def numbers_of(self, words: Iterable[str]) -> np.ndarray:
-        """These words' numbers here, or -1."""
-        return np.array([self.vocabulary.get(word, -1) for word in words], np.int64)

@@ -15,7 +15,8 @@ from rich.progress import track
 
 from evaluation.lexicon.index import Table, WordLists
 from evaluation.lexicon.keys import extended, word_keys
-from evaluation.ragged import Sentences, run_starts, starts_of
+from evaluation.ragged import run_starts, starts_of
+from evaluation.sentences import Sentences
 
 PAIRS, PAIRS_AT_ONCE = 5_274_084, 100_000
 

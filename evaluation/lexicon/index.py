@@ -10,7 +10,7 @@ import numpy as np
 from evaluation.installed import install
 from evaluation.ragged import find, spans
 
-NAME = "meteor-1.5-index-1"
+NAME = "meteor-1.5-index-2"
 
 
 @dataclass

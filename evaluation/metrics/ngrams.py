@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluation.corpus import Candidates, References
-from evaluation.ragged import Sentences, find, join, pack, unpack
+from evaluation.ragged import Lookup, find, pack, unpack
+from evaluation.sentences import Sentences
 
 ORDERS = 4
 
@@ -28,8 +29,11 @@ class Ngrams:
     orders: list[Counts]
 
     @classmethod
-    def of(cls, lines: list[str]) -> "Ngrams":
-        sentences = Sentences.of(map(str.split, lines))
+    def of(cls, tokens: Sentences) -> "Ngrams":
+        """Any white space parts words here, even the no-break space in a token such as "1 1/2"."""
+        sentences = tokens.rewritten(
+            lambda word: word if word.split() == [word] else None, lambda n: tokens.line(n).split()
+        )
         sentence, position = sentences.positions()
         words_left = sentences.lengths[sentence] - position
         start, gram = np.arange(len(sentence)), np.zeros(len(sentence), np.int64)
@@ -44,7 +48,7 @@ class Ngrams:
 
     @classmethod
     def of_references(cls, references: References) -> "Ngrams":
-        return references.prepared("ngrams", cls, lambda references: cls.of(references.lines))
+        return references.prepared("ngrams", cls, lambda references: cls.of(references.tokens))
 
     def numbers_of(self, other: "Ngrams") -> Iterator[np.ndarray]:
         """For each length, the numbers that the other's n-grams have here, or -1."""
@@ -56,7 +60,7 @@ class Ngrams:
 
     def spelled(self) -> Iterator[list[str]]:
         """For each length, the distinct n-grams as text."""
-        words, grams = list(self.sentences.vocabulary), [""]
+        words, grams = self.sentences.spellings, [""]
         for counts in self.orders:
             grams = [f"{grams[prefix]} {words[word]}".lstrip() for prefix, word in np.transpose(unpack(counts.codes))]
             yield grams
@@ -74,12 +78,12 @@ class Overlap(NamedTuple):
 class Matcher:
     def __init__(self, references: References) -> None:
         self.ngrams = Ngrams.of_references(references)
-        self.keys = [pack(counts.gram, references.images[counts.sentence]) for counts in self.ngrams.orders]
+        self.places = [Lookup(pack(each.gram, references.images[each.sentence])) for each in self.ngrams.orders]
 
     def match(self, candidates: Candidates) -> tuple[Ngrams, list[Overlap]]:
-        ngrams, overlaps = Ngrams.of(candidates.lines), []
+        ngrams, overlaps = Ngrams.of(candidates.tokens), []
         for n, numbers in enumerate(self.ngrams.numbers_of(ngrams)):
             ours, theirs = ngrams.orders[n], self.ngrams.orders[n]
-            row, found = join(self.keys[n], pack(numbers[ours.gram], candidates.images[ours.sentence]))
+            row, found = self.places[n].join(pack(numbers[ours.gram], candidates.images[ours.sentence]))
             overlaps.append(Overlap(ours, row, theirs.sentence[found], theirs.count[found]))
         return ngrams, overlaps

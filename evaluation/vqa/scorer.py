@@ -14,8 +14,9 @@ from evaluation.corpus import LONGEST_CAPTION
 from evaluation.errors import InputError
 from evaluation.ids import checked_references, fingerprint, in_order, restrict, some
 from evaluation.metrics.base import ratio
-from evaluation.ragged import Sentences, pack, starts_of
+from evaluation.ragged import pack, starts_of
 from evaluation.report import Report, signature
+from evaluation.sentences import Sentences
 from evaluation.vqa.answerability import answerability
 from evaluation.vqa.labels import Labels
 from evaluation.vqa.rules import DEFAULT_RULE, Cleaner, rule_named

@@ -43,14 +43,15 @@ def test_batches_do_not_change_scores(captions, outputs, monkeypatch):
 
 def test_a_task_prepares_references_once(caption_files, tmp_path, monkeypatch):
     first = TASKS["captioning"].score(*caption_files, tmp_path / "cache")
+    assert any((tmp_path / "cache").iterdir())
     assert {column.key for column in TASKS["captioning"].columns} <= first.scores.keys()
-    monkeypatch.setattr("evaluation.corpus.References.lines", property(lambda _: pytest.fail("prepared again")))
+    monkeypatch.setattr("evaluation.cache._write", lambda *_: pytest.fail("prepared again"))
     assert TASKS["captioning"].score(*caption_files, tmp_path / "cache") == first
 
 
 def test_a_damaged_cache_is_made_again(captions, outputs, tmp_path):
     first = score_captions(captions, outputs, cache=tmp_path)
-    files = list(tmp_path.rglob("*.msgpack"))
+    files = list(tmp_path.rglob("*.v*"))
     for path in files:
         path.write_bytes(path.read_bytes()[:-9])
     assert files

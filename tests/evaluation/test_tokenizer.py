@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.sentences import Sentences
 from evaluation.tokenizer import lexed_line, tokenize, tokenize_line
 
 
@@ -34,3 +35,8 @@ def test_the_fast_path_agrees_with_the_rules(pieces):
 def test_any_text_gives_one_line_of_tokens(text):
     assert len(tokenize_line(text).splitlines()) <= 1
     assert "" not in tokenize(text)
+
+
+@given(st.lists(st.text("aB. ,'s1\n\xa0"), min_size=1, max_size=5))
+def test_many_texts_at_once(texts):
+    assert Sentences.tokenized(texts).lines() == list(map(tokenize_line, texts))

@@ -45,6 +45,7 @@ Format = Annotated[TableFormat, typer.Option(help="How the table is written.")]
 def _spare_the_processor() -> None:
     """The matrices are too small for threads, which would only spin, and scoring leaves little garbage."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.freeze()
     gc.set_threshold(1_000_000)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from evaluation.corpus import Candidates
 from evaluation.lexicon.index import lexicon
 from evaluation.metrics.meteor.side import EXACT, PARAPHRASE, Side, Spans
-from evaluation.ragged import join, order_by, pack, run_starts, spans, starts_of, unpack
+from evaluation.ragged import Lookup, order_by, pack, run_starts, spans, starts_of, unpack
 
 FROM_CANDIDATE = PARAPHRASE + 1  # a paraphrase is listed once for each direction in which the table has it
 
@@ -44,6 +44,7 @@ class Links(NamedTuple):
 class Finder:
     def __init__(self, theirs: Side) -> None:
         self.theirs = theirs
+        self.traits, self.words, self.phrases = map(Lookup, (theirs.traits, theirs.words.key, theirs.phrases.key))
         self.has_phrase = np.zeros(len(lexicon().paraphrases.keys), bool)
         self.has_phrase[unpack(theirs.phrases.key)[1]] = True
 
@@ -52,26 +53,26 @@ class Finder:
         _, word = unpack(ours.words.key)
         entries, phrase = np.unique(unpack(ours.phrases.key)[1], return_inverse=True)
 
-        def located(our: Spans, term: np.ndarray, links: Links, their: Spans) -> Matches:
+        def located(our: Spans, term: np.ndarray, links: Links, their: Spans, places: Lookup) -> Matches:
             span, link = spans(starts_of(links.counts)[term], links.counts[term])
-            hit, other = join(their.key, (our.key >> 32 << 32)[span] | links.term[link])
+            hit, other = places.join((our.key >> 32 << 32)[span] | links.term[link])
             span, link = span[hit], link[hit]
             candidate, reference = our.sentence[span], their.sentence[other]
             return Matches(
                 candidates.pair_of(candidate, reference),
-                *(our.start[span] - ours.starts[candidate], our.length[span]),
-                *(their.start[other] - theirs.starts[reference], their.length[other]),
+                *(our.start[span] - ours.sentences.starts[candidate], our.length[span]),
+                *(their.start[other] - theirs.sentences.starts[reference], their.length[other]),
                 *(links.stage[link], links.line[link]),
             )
 
-        words = located(ours.words, word, self._word_links(ours), theirs.words)
-        phrases = located(ours.phrases, phrase, self._phrase_links(entries), theirs.phrases)
+        words = located(ours.words, word, self._word_links(ours), theirs.words, self.words)
+        phrases = located(ours.phrases, phrase, self._phrase_links(entries), theirs.phrases, self.phrases)
         matches = Matches(*map(np.concatenate, zip(words, phrases, strict=True)))
         return _exact_only_where_identical(matches, ours, theirs, candidates)
 
     def _word_links(self, ours: Side) -> Links:
         theirs = self.theirs
-        our_trait, their_trait = join(theirs.traits, ours.traits)
+        our_trait, their_trait = self.traits.join(ours.traits)
         word, other = ours.trait_words[our_trait], theirs.trait_words[their_trait]
         stage, _ = unpack(ours.traits[our_trait])
         allowed = (stage == EXACT) | (ours.spellings[word] != theirs.spellings[other])

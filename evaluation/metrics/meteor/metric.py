@@ -9,6 +9,7 @@ from evaluation.corpus import Candidates, References
 from evaluation.metrics.base import Metric
 from evaluation.metrics.meteor import formula
 from evaluation.metrics.meteor.matches import Finder
+from evaluation.metrics.meteor.normalize import normalized
 from evaluation.metrics.meteor.pairs import Pairs
 from evaluation.metrics.meteor.side import Side
 
@@ -22,7 +23,8 @@ class Meteor(Metric):
 
     def __init__(self, references: References) -> None:
         super().__init__(references)
-        self.finder = Finder(references.prepared("meteor", Side, lambda each: Side.of(each.lines, each.images)))
+        side = references.prepared("meteor", Side, lambda each: Side.of(normalized(each.tokens), each.images))
+        self.finder = Finder(side)
 
     def statistics(self, candidates: Candidates) -> np.ndarray:
         """Align with the most promising reference, and then only with those that might still beat it."""
@@ -47,8 +49,8 @@ class Meteor(Metric):
         rows = np.column_stack(matches.take(matches.pair == best).listed()).tolist()
         return {
             "reference": best,
-            "candidate_words": pairs.ours.text(0),
-            "reference_words": pairs.theirs.text(candidate.pair_reference[best]),
+            "candidate_words": pairs.ours.sentences.text(0),
+            "reference_words": pairs.theirs.sentences.text(candidate.pair_reference[best]),
             "matches": [
                 {"candidate": [i, i + m], "reference": [j, j + n], "stage": formula.STAGE_NAMES[stage]}
                 for _, i, m, j, n, stage, _ in rows

@@ -3,9 +3,10 @@
 import re
 
 from evaluation.lexicon.index import lexicon
+from evaluation.sentences import Sentences
 
 LETTERS = "A-Za-zÀ-ÖØ-öø-ž\u0400-\u0527\ua640-\ua66e\ua67e-\ua697\u1d00-\u1d7f"  # Latin and Cyrillic
-PLAIN = re.compile("[a-z0-9 ]*")
+PLAIN = re.compile("[a-z0-9]*")
 LETTER = re.compile(f"[{LETTERS}]")
 BLANKS = re.compile("[ \t\n\r\f\xa0\u2000-\u200a\u202f\u205f\u3000]+")
 STOP = "\ue000"  # stands for each stop of a run of them. The same character in a caption has spaces put round it
@@ -32,9 +33,13 @@ REWRITES = [
 ]
 
 
-def normalize(line: str) -> list[str]:
-    if PLAIN.fullmatch(line):
-        return line.split()
+def normalized(tokens: Sentences, without: str = "") -> Sentences:
+    return tokens.rewritten(
+        lambda word: word if PLAIN.fullmatch(word) else None, lambda n: _normalize(tokens.line(n).replace(without, ""))
+    )
+
+
+def _normalize(line: str) -> list[str]:
     line = f" {line} "
     for pattern, replacement in REWRITES:
         line = pattern.sub(replacement, line)

@@ -6,6 +6,7 @@ from evaluation.corpus import Candidates
 from evaluation.errors import InputError
 from evaluation.metrics.meteor.formula import STAGE_WEIGHTS, score
 from evaluation.metrics.meteor.matches import Finder, Matches
+from evaluation.metrics.meteor.normalize import normalized
 from evaluation.metrics.meteor.search import Search
 from evaluation.metrics.meteor.side import Side
 from evaluation.ragged import starts_of
@@ -15,16 +16,16 @@ MOST_MATCHES = 100_000  # for one pair
 
 class Pairs:
     def __init__(self, finder: Finder, candidates: Candidates) -> None:
-        self.ours = Side.of([line.replace("|||", "") for line in candidates.lines], candidates.images)
+        self.ours = Side.of(normalized(candidates.tokens, without="|||"), candidates.images)
         self.theirs, self.candidates = finder.theirs, candidates
         self.matches = finder.find(self.ours, candidates)
         counts = np.bincount(self.matches.pair, minlength=1)
         if counts.max() > MOST_MATCHES:
-            text = candidates.lines[candidates.pair_candidate[counts.argmax()]]
+            text = candidates.tokens.line(candidates.pair_candidate[counts.argmax()])
             raise InputError(f'"{text[:40]}..." and a reference repeat too many words for METEOR. Shorten either.')
 
         sides = (self.ours, candidates.pair_candidate), (self.theirs, candidates.pair_reference)
-        self.starts = [side.starts[sentence] for side, sentence in sides]
+        self.starts = [side.sentences.starts[sentence] for side, sentence in sides]
         self.lengths = [side.sentences.lengths[sentence] for side, sentence in sides]
         self.weights = [self.ours.weight(self.starts[0], self.lengths[0])]
         self.weights += [self.theirs.weight(self.starts[1], self.lengths[1])]

@@ -7,10 +7,10 @@ import numpy as np
 import Stemmer
 
 from evaluation.lexicon.index import lexicon
-from evaluation.lexicon.keys import extended, word_keys
+from evaluation.lexicon.keys import extended, java_hashes, word_keys
 from evaluation.lexicon.synonyms import synsets
-from evaluation.metrics.meteor.normalize import normalize
-from evaluation.ragged import Sentences, pack, starts_of
+from evaluation.ragged import pack
+from evaluation.sentences import Sentences
 
 EXACT, STEM, SYNONYM, PARAPHRASE = range(4)
 CONTENT_WEIGHT, FUNCTION_WEIGHT = 3, 1  # in quarters: delta is 0.75
@@ -29,7 +29,6 @@ class Spans:
 @dataclass
 class Side:
     sentences: Sentences
-    starts: np.ndarray
     weight_before: np.ndarray  # of all the words before each one, so that any span's weight is a difference
     spellings: np.ndarray  # a hash of each word of the vocabulary
     traits: np.ndarray  # sorted: a stage packed with a spelling, a stem or a synset. Words that share one match
@@ -38,12 +37,11 @@ class Side:
     phrases: Spans
 
     @classmethod
-    def of(cls, lines: list[str], images: np.ndarray) -> "Side":
-        sentences = Sentences.of(map(normalize, lines))
-        vocabulary, function_words = list(sentences.vocabulary), lexicon().lists.function_words
+    def of(cls, sentences: Sentences, images: np.ndarray) -> "Side":
+        vocabulary, function_words = sentences.spellings, lexicon().lists.function_words
         weights = np.array([FUNCTION_WEIGHT if word in function_words else CONTENT_WEIGHT for word in vocabulary], int)
         weight_before = np.concatenate([[0], weights[sentences.words].cumsum()]).astype(np.int32)
-        spellings = _java_hashes(vocabulary)
+        spellings = java_hashes(vocabulary)
         sentence, position = sentences.positions()
 
         def located(term: np.ndarray, start: np.ndarray, length: np.ndarray) -> Spans:
@@ -55,34 +53,20 @@ class Side:
         words = located(sentences.words, np.arange(len(sentence)), np.ones_like(sentence))
         phrases = located(*_phrases(sentences, sentences.lengths[sentence] - position))
         traits = _traits(vocabulary, spellings)
-        return cls(sentences, starts_of(sentences.lengths), weight_before, spellings, *traits, words, phrases)
+        return cls(sentences, weight_before, spellings, *traits, words, phrases)
 
     def weight(self, start: np.ndarray, length: np.ndarray) -> np.ndarray:
         return self.weight_before[start + length] - self.weight_before[start]
 
-    def text(self, sentence: int) -> list[str]:
-        vocabulary, start = list(self.sentences.vocabulary), self.starts[sentence]
-        return [vocabulary[word] for word in self.sentences.words[start : start + self.sentences.lengths[sentence]]]
-
 
 def _traits(vocabulary: list[str], spellings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    stems = _java_hashes(Stemmer.Stemmer("english", 0).stemWords(vocabulary))
+    stems = java_hashes(Stemmer.Stemmer("english", 0).stemWords(vocabulary))
     synonym, synset = synsets(vocabulary)
     words = np.concatenate([np.arange(len(vocabulary)), np.arange(len(vocabulary)), synonym])
     stages = np.repeat([EXACT, STEM, SYNONYM], [len(vocabulary), len(vocabulary), len(synonym)])
     traits = pack(stages, np.concatenate([spellings, stems, synset]))
     order = np.argsort(traits)
     return traits[order], words[order]
-
-
-def _java_hashes(words: list[str]) -> np.ndarray:
-    """The official tool compares these and not the words, so it takes "an" and "c0" for the same."""
-    units = np.frombuffer("".join(f"{word}\n" for word in words).encode("utf-16-le"), "<u2")
-    ends = np.flatnonzero(units == ord("\n"))
-    lengths = np.diff(ends, prepend=-1)
-    following = np.repeat(ends, lengths) - np.arange(len(units)) - 1
-    terms = (units * np.uint32(31) ** following.clip(0).astype(np.uint32)) * (following >= 0)
-    return np.add.reduceat(terms, starts_of(lengths), dtype=np.uint32).astype(np.int64)
 
 
 def _phrases(sentences: Sentences, words_left: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -26,7 +26,7 @@ class Spice(MeanMetric):
 
     def __init__(self, references: References) -> None:
         super().__init__(references)
-        self.tuples = references.prepared(f"spice-{MODEL}", list[list[Tuple]], lambda each: parse(each.lines))
+        self.tuples = references.prepared(f"spice-{MODEL}", list[list[Tuple]], lambda each: parse(each.tokens.lines()))
 
     def graph(self, image: int) -> Graph:
         """All of an image's references make one."""
@@ -36,7 +36,7 @@ class Spice(MeanMetric):
     def counts(self, candidates: Candidates) -> np.ndarray:
         """[3, candidates, keys]: the facts that match, those of the candidate and those of the references."""
         rows = []
-        for tuples, image in zip(parse(candidates.lines), candidates.images, strict=True):
+        for tuples, image in zip(parse(candidates.tokens.lines()), candidates.images, strict=True):
             ours, theirs = Graph(tuples), self.graph(image)
             matched = list(compress(ours.facts, ours.found_in(theirs)))
             rows.append([_census(facts) for facts in (matched, ours.facts, theirs.facts)])
@@ -46,7 +46,7 @@ class Spice(MeanMetric):
         return f_scores(*self.counts(candidates))
 
     def explain(self, candidate: Candidates) -> dict[str, Any]:
-        ours, theirs = Graph(parse(candidate.lines)[0]), self.graph(candidate.images[0])
+        ours, theirs = Graph(parse(candidate.tokens.lines())[0]), self.graph(candidate.images[0])
         matched = sum(ours.found_in(theirs))
         return {
             "candidate": ours.drawn_against(theirs),
