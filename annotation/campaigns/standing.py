@@ -40,7 +40,7 @@ class Standing:
 def standings(campaigns: Iterable[Campaign]) -> list[Standing]:
     campaigns = list(campaigns)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    rows = Slot.objects.filter(campaign__in=campaigns).values_list("campaign", "state").annotate(Count("*"))
+    rows = Slot.objects.filter(campaign__in=campaigns).values_list("campaign", "state").annotate(slots=Count("*"))
     for campaign, state, count in rows:
         counts[campaign][state] = count
     return [Standing(campaign, counts[campaign.pk]) for campaign in campaigns]

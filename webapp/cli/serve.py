@@ -1,6 +1,7 @@
 """`stumper serve` and `stumper worker`."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,8 +14,8 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    host: Annotated[str, typer.Option(envvar="STUMPER_HOST", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="STUMPER_PORT", min=0, max=65535, help="0 picks a free one.")] = 8000,
     demo: Annotated[bool, typer.Option("--demo", help="Add a project that shows the whole loop on drawings.")] = False,
     workers: Annotated[bool, typer.Option(help="Start a Celery worker for each queue.")] = True,
 ) -> None:
@@ -43,6 +44,9 @@ def serve(
 @app.command()
 def worker(
     queues: Annotated[list[str] | None, typer.Argument(help=f"Any of {', '.join(QUEUES)}.", show_default="all")] = None,
+    pulse: Annotated[
+        Path | None, typer.Option(envvar="STUMPER_PULSE", help="A file to touch every few seconds, while all is well.")
+    ] = None,
 ) -> None:
     """Do jobs, one at a time, for a site that runs elsewhere."""
     if unknown := set(queues or ()) - set(QUEUES):
@@ -53,4 +57,4 @@ def worker(
     from webapp.jobs.worker import Worker
 
     print(f"Working on {', '.join(queues or QUEUES)}. Ctrl-C stops it.", flush=True)
-    Worker(queues or QUEUES).serve()
+    Worker(queues or QUEUES, pulse).serve()

@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from celery import signals
 from celery.exceptions import SecurityWarning
@@ -25,8 +26,8 @@ SECONDS_TO_TIDY_UP = 8  # for a job that is told to stop
 
 
 class Worker:
-    def __init__(self, queues: Sequence[str]) -> None:
-        self.queues = queues
+    def __init__(self, queues: Sequence[str], pulse: Path | None = None) -> None:
+        self.queues, self.pulse = queues, pulse
         self.leaving = threading.Event()
         self.busy = threading.Lock()
 
@@ -65,6 +66,8 @@ class Worker:
         while not self.leaving.is_set():
             with _surviving("sweep"):
                 self.sweep()
+                if self.pulse:
+                    self.pulse.touch()
             self.leaving.wait(SECONDS_BETWEEN_SWEEPS)
 
     def _perform_here(self, attempt: Attempt) -> None:

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test install lint
+
+run: .venv/installed  ## `make run ARGS=--demo` passes options on
+	exec $(BIN)/stumper serve $(ARGS)
+
+test: .venv/installed
+	$(BIN)/pytest
+	STUMPER_TEST_DATABASE=postgres $(BIN)/pytest tests/annotation tests/webapp
+
+install: .venv/installed
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	STUMPER_HOME=.venv/lint-home $(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Without SPICE's parser everything else still works, so a failure to fetch it does not stop the install.
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[train,dev]'
+	-$(BIN)/stumper score setup
+	touch $@

@@ -1,0 +1,52 @@
+"""People who use a live site over plain HTTP."""
+
+import html
+import re
+
+import requests
+
+PASSWORD = "a long pass phrase"
+
+
+class Visitor:
+    def __init__(self, url):
+        self.url, self.session = url, requests.Session()
+        self.session.trust_env = False
+
+    def get(self, path):
+        return self._send("GET", path)
+
+    def post(self, path, data=(), **options):
+        data = {"csrfmiddlewaretoken": self.session.cookies["stumper_csrf"], **dict(data)}
+        return self._send("POST", path, data=data, **options)
+
+    def join(self, link, name="owner"):
+        self.get(link)
+        return self.post(link, {"username": name, "password1": PASSWORD, "password2": PASSWORD})
+
+    def _send(self, method, path, **options):
+        response = self.session.request(method, path if "://" in path else self.url + path, timeout=120, **options)
+        response.raise_for_status()
+        return response
+
+
+class Crowdworker(Visitor):
+    def __init__(self, link):
+        super().__init__(link)
+        self.get("")
+        self.page = self.post("start/").text
+
+    @property
+    def ticket(self):
+        found = re.search(r'name="ticket" value="(.+?)"', self.page)
+        return found and html.unescape(found[1])
+
+    def send(self, ticket=None, **fields):
+        self.page = self.post("", {"ticket": ticket or self.ticket, **fields}, headers={"HX-Request": "true"}).text
+
+
+def launch(visitor, dataset, flow, **fields):
+    """Return the workers' link."""
+    defaults = {"name": flow, "instructions": "Look closely.", "per_item": 10}
+    page = visitor.post(f"/datasets/{dataset}/launch/{flow}/", defaults | fields).text
+    return re.search(r'value="(http\S+/w/\S+/)"', page)[1]
