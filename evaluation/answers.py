@@ -26,7 +26,8 @@ MOST_STOPS = 32  # the official script passes a flag where the count belongs
 
 def normalize_answer(text: str) -> str:
     """Lower case, no punctuation or articles, numbers as digits: "The two dogs." becomes "2 dogs"."""
-    words = strip_punctuation(trim(text)).lower().split()
+    plain = text.replace(" ", "").isalnum()
+    words = (text if plain else strip_punctuation(trim(text))).lower().split()
     return " ".join([SPELLINGS.get(word, word) for word in words if word not in ARTICLES])
 
 

@@ -19,12 +19,11 @@ def some(ids: Collection[str]) -> str:
     return shown if len(ids) <= 5 else f"{shown} and {len(ids) - 5:,} more"
 
 
-def by_text_id(pairs: Iterable[tuple[Any, T]], source: str) -> dict[str, T]:
+def by_text_id(ids: Collection[Any], values: Iterable[T], source: str) -> dict[str, T]:
     """Ids are compared as text, so 42 and "42" are one item."""
-    pairs = list(pairs)
-    found = {str(key): value for key, value in pairs}
-    if len(found) < len(pairs):
-        repeated = [key for key, times in Counter(str(key) for key, _ in pairs).items() if times > 1]
+    found = dict(zip(map(str, ids), values, strict=True))
+    if len(found) < len(ids):
+        repeated = [key for key, times in Counter(map(str, ids)).items() if times > 1]
         raise InputError(f"{source}: these ids appear more than once: {some(repeated)}. Keep one entry for each.")
     if not found:
         raise InputError(f"{source} is empty: there is nothing to score.")
@@ -32,7 +31,7 @@ def by_text_id(pairs: Iterable[tuple[Any, T]], source: str) -> dict[str, T]:
 
 
 def checked_references(references: Mapping[Any, Sequence[str]]) -> dict[str, Sequence[str]]:
-    found = by_text_id(references.items(), "references")
+    found = by_text_id(references, references.values(), "references")
     if bad := [key for key, texts in found.items() if isinstance(texts, str) or not len(texts)]:
         raise InputError(f"references: each item needs a list of one or more texts, and these have none: {some(bad)}.")
     return found
@@ -46,11 +45,11 @@ def check_known(known: Mapping[str, Any], ids: Iterable[str], source: str) -> No
         )
 
 
-def in_order(known: Mapping[str, Any], results: Mapping[Any, str], source: str) -> list[str]:
+def in_order(known: Collection[str], results: Mapping[Any, str], source: str) -> list[str]:
     """One result for each known id, in their order."""
-    found = by_text_id(results.items(), source)
-    check_known(known, found, source)
-    if len(found) < len(known):
+    found = by_text_id(results, results.values(), source)
+    if len(found) != len(known) or not all(map(found.__contains__, known)):
+        check_known(dict.fromkeys(known), found, source)
         missing = [key for key in known if key not in found]
         raise InputError(
             f"{source} has no result for {len(missing):,} of {len(known):,} ids: {some(missing)}. "
@@ -58,12 +57,13 @@ def in_order(known: Mapping[str, Any], results: Mapping[Any, str], source: str) 
         )
     if bad := [key for key, text in found.items() if not isinstance(text, str)]:
         raise InputError(f"{source}: a result must be one text, and these are not: {some(bad)}.")
-    return [found[key] for key in known]
+    return list(map(found.__getitem__, known))
 
 
-def restrict(references: Mapping[Any, T], ids: Iterable[Any], source: str) -> dict[str, T]:
+def restrict(references: Mapping[Any, T], ids: Collection[Any], source: str) -> dict[str, T]:
     """The references of only these items."""
-    found, wanted = by_text_id(references.items(), "references"), by_text_id(((key, key) for key in ids), source)
+    found = by_text_id(references, references.values(), "references")
+    wanted = by_text_id(ids, ids, source)
     check_known(found, wanted, source)
     return {key: value for key, value in found.items() if key in wanted}
 

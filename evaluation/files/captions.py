@@ -26,4 +26,4 @@ def read_references(path: Path) -> dict[str, list[str]]:
 
 def read_results(path: Path) -> dict[str, str]:
     table = Rows(path, IDS, "caption")
-    return by_text_id(zip(table.ids, table.column("caption"), strict=True), path.name)
+    return by_text_id(table.ids, table.column("caption"), path.name)

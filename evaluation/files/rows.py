@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import compress
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,7 @@ class Rows:
         if not first:
             self.rows = []
         elif first in "[{":
-            self.rows = self._from_json(json_text(content, self.name))
+            self.rows = self._from_json(utf8(content))
         else:
             from evaluation.files.spreadsheet import read_spreadsheet
 
@@ -67,23 +68,24 @@ class Rows:
 
     def column(self, field: str) -> list[Any]:
         """A field that every row must have."""
-        values = [getattr(row, field) for row in self.rows]
+        values = list(map(attrgetter(field), self.rows))
         if None in values:
             raise self.lacks(values.index(None), field)
         return values
 
     def optional(self, field: str) -> dict[str, Any]:
         """A field by id, from the rows that have it."""
-        pairs = zip(self.ids, map(attrgetter(field), self.rows), strict=True)
-        return {key: value for key, value in pairs if value is not None}
+        values = list(map(attrgetter(field), self.rows))
+        return dict(compress(zip(self.ids, values, strict=True), [value is not None for value in values]))
 
     def lacks(self, index: int, field: str) -> InputError:
         line = self.rows[index].line
         place = f"line {line}" if line else f"entry {index + 1}"
         return InputError(f"{self.name}, {place}: `{field}` is missing. Every entry needs one.")
 
-    def _from_json(self, text: str) -> list[Row]:
-        if re.match(r"\s*\{[^\n]*\}[ \t\r]*\n\s*\{", text):
+    def _from_json(self, text: bytes) -> list[Row]:
+        line_end = text.find(b"\n", text.find(b"}"))
+        if line_end > 0 and re.search(rb"\}\s*\n\s*\{", text[max(0, line_end - 80) : line_end + 80]):
             return self._from_lines(text)
         document = decode(text, list[Row] | Document, self.name)
         if isinstance(document, list):
@@ -93,8 +95,8 @@ class Rows:
         fields = decode(text, dict, self.name)
         return self._from_lines(text) if fields.keys() & Row.__struct_fields__ else self._from_mapping(fields)
 
-    def _from_lines(self, text: str) -> list[Row]:
-        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    def _from_lines(self, text: bytes) -> list[Row]:
+        lines = [(number, line) for number, line in enumerate(text.split(b"\n"), 1) if line.strip()]
         return [msgspec.structs.replace(decode(line, Row, f"{self.name}, line {n}"), line=n) for n, line in lines]
 
     def _from_mapping(self, fields: dict[str, object]) -> list[Row]:
@@ -116,21 +118,22 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
-def json_text(content: bytes, name: str) -> str:
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name}, byte {error.start}: this is not UTF-8. Save the file as UTF-8.") from None
+def utf8(content: bytes) -> bytes:
+    """JSON may also come as UTF-16, or with a byte order mark."""
+    encoding = json.detect_encoding(content)
+    return content if encoding == "utf-8" else content.decode(encoding, "replace").encode()
 
 
-def decode(text: str, kind: Any, place: str) -> Any:
+def decode(content: bytes, kind: Any, place: str) -> Any:
     try:
-        return msgspec.json.decode(text, type=kind, strict=False)
+        return msgspec.json.decode(content, type=kind, strict=False)
+    except UnicodeDecodeError:
+        raise InputError(f"{place}: this is not UTF-8. Save the file as UTF-8.") from None
     except msgspec.ValidationError as error:
         raise InputError(f"{place}: {error}. Correct that value.") from None
     except (msgspec.DecodeError, RecursionError) as error:
         if byte := re.search(r" \(byte (\d+)\)", str(error)):
-            line = text.encode()[: int(byte[1])].count(b"\n")
+            line = content.count(b"\n", 0, int(byte[1]))
             place += f", line {line + 1}" if line else ""
         raise InputError(f"{place}: {error}. Write the file again with a JSON library.") from None
 

@@ -1,6 +1,5 @@
 """VQA files: the official ones, VizWiz's, and plain rows of `question_id` and `answer`."""
 
-from collections import defaultdict
 from pathlib import Path
 
 from evaluation.errors import InputError
@@ -15,13 +14,15 @@ IDS = ("question_id", "image")  # VizWiz has one question for each image
 def read_annotations(path: Path, questions: Path | None = None) -> tuple[dict[str, list[str]], Labels]:
     """People's answers. A questions file adds the choices, if it has any, and question types that are missing."""
     table = Rows(path, IDS, "answer")
-    answers: dict[str, list[str]] = defaultdict(list)
+    answers: dict[str, list[str]] = {}
     if table.rows[0].answer is not None and not table.rows[0].answers:
         for key, answer in zip(table.ids, table.column("answer"), strict=True):
-            answers[key].append(str(answer))
+            answers.setdefault(key, []).append(str(answer))
     else:
-        for key, given in by_text_id(zip(table.ids, table.column("answers"), strict=True), path.name).items():
-            answers[key] = [str(each.answer if type(each) is Answer else each) for each in given]
+        texts = (
+            [f"{each.answer if type(each) is Answer else each}" for each in row] for row in table.column("answers")
+        )
+        answers = by_text_id(table.ids, texts, path.name)
     labels = Labels(table.optional("answer_type"), table.optional("question_type"), {}, table.optional("answerable"))
     if questions:
         asked = Rows(questions, IDS, "question")
@@ -30,13 +31,13 @@ def read_annotations(path: Path, questions: Path | None = None) -> tuple[dict[st
         labels.choices = asked.optional("multiple_choices")
         if not labels.question_types:
             labels.question_types = {key: question_type(text) for key, text in asked.optional("question").items()}
-    return dict(answers), labels
+    return answers, labels
 
 
 def read_results(path: Path) -> tuple[dict[str, str], dict[str, float]]:
     """The answers and, if the file has it, the system's confidence that each question can be answered."""
     table = Rows(path, IDS, "answer")
-    answers = by_text_id(zip(table.ids, map(str, table.column("answer")), strict=True), path.name)
+    answers = by_text_id(table.ids, map(str, table.column("answer")), path.name)
     answerable = table.optional("answerable")
     if bad := [key for key, confidence in answerable.items() if not 0 <= confidence <= 1]:
         raise InputError(f"{path.name}: `answerable` runs from 0 to 1. Correct it for {some(bad)}.")

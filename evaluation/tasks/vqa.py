@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 import evaluation
-from evaluation.files.vqa import read_annotations, read_results
+from evaluation.files.vqa import read_results
 from evaluation.jsonstream import write_json
 from evaluation.question_types import answer_type, question_type
 from evaluation.records import QuestionRecord, SplitRecords
@@ -50,8 +50,10 @@ class QuestionAnswering(Task):
         return read_results(results)[0]
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
+        from evaluation.vqa.given import prepared_annotations  # here, because it needs NumPy
+
         outputs = self.read_results(results)
-        answers, labels = read_annotations(references)
+        answers, labels = prepared_annotations(references, cache)
         return evaluation.VqaScorer(answers, labels=labels).score(outputs, results.name)
 
 

@@ -11,4 +11,4 @@ class Labels:
     answer_types: Mapping[str, str] = field(default_factory=dict)
     question_types: Mapping[str, str] = field(default_factory=dict)
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of multiple-choice questions
-    answerable: Mapping[str, bool] = field(default_factory=dict)  # VizWiz
+    answerable: Mapping[str, bool | float] = field(default_factory=dict)  # VizWiz

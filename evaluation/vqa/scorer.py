@@ -1,7 +1,7 @@
 """VQA accuracy (Antol et al. 2015): an answer is fully right if three people gave it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
 from typing import Any
@@ -12,12 +12,13 @@ from evaluation.answers import normalize_answer
 from evaluation.bootstrap import Comparison, Tally, compare, mean_interval
 from evaluation.corpus import LONGEST_CAPTION
 from evaluation.errors import InputError
-from evaluation.ids import checked_references, fingerprint, in_order, restrict, some
+from evaluation.ids import in_order, restrict, some
 from evaluation.metrics.base import ratio
-from evaluation.ragged import pack, starts_of
+from evaluation.ragged import pack
 from evaluation.report import Report, signature
 from evaluation.sentences import Sentences
 from evaluation.vqa.answerability import answerability
+from evaluation.vqa.given import Given
 from evaluation.vqa.labels import Labels
 from evaluation.vqa.rules import DEFAULT_RULE, Cleaner, rule_named
 
@@ -27,23 +28,24 @@ ENOUGH = 3  # people who agree
 class VqaScorer:
     """Prepares people's answers once, and then scores any number of results."""
 
-    def __init__(self, answers: Mapping[Any, Sequence[str]], rule: str = DEFAULT_RULE, labels: Labels | None = None):
+    def __init__(
+        self, answers: Mapping[Any, Sequence[str]] | Given, rule: str = DEFAULT_RULE, labels: Labels | None = None
+    ) -> None:
         self.rule, self.labels = rule_named(rule), labels or Labels()
-        self.answers = checked_references(answers)
-        given = Sentences.of(self.answers.values())  # each answer is one "word"
+        prepared = answers if isinstance(answers, Given) else Given.of(answers)
+        self.ids, given = prepared.ids, prepared.answers
         self.counts = given.lengths
         self.question = np.repeat(np.arange(len(self.counts)), self.counts)  # of each answer
-        starts = starts_of(self.counts)
+        starts = given.starts
         self.unanimous = np.minimum.reduceat(given.words, starts) == np.maximum.reduceat(given.words, starts)
 
         self.forms: dict[str, int] = defaultdict(count().__next__)  # a number for each cleaned answer
-        self.form = self._numbers(given.vocabulary, self.rule.reference)[given.words]
-        if self.rule.unanimous:
-            plain = self._numbers(given.vocabulary, self.rule.unanimous.reference)[given.words]
-            self.form = np.where(self.unanimous[self.question], plain, self.form)
-        content = fingerprint([list(self.answers), list(given.vocabulary), given.words.data, self.counts.data])
+        cleaners = self.rule.reference, (self.rule.unanimous or self.rule).reference
+        self.form = _cleaned(given, self.unanimous[self.question], cleaners, self.forms.__getitem__)
         task = "multiple-choice" if self.labels.choices else "open-ended"
-        self.signature = signature(content, len(self.counts), len(self.form), metrics=f"vqa({task})", rule=rule)
+        self.signature = signature(
+            prepared.fingerprint, len(self.counts), len(self.form), metrics=f"vqa({task})", rule=rule
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -58,9 +60,9 @@ class VqaScorer:
         """Score one answer to every question. `answerable` is the system's confidence that each can be answered."""
         report = self._report(self.accuracies(results, source))
         if answerable and self.labels.answerable:
-            if missing := [key for key in self.answers if key not in answerable or key not in self.labels.answerable]:
+            if missing := [key for key in self.ids if key not in answerable or key not in self.labels.answerable]:
                 raise InputError(f"{source}: `answerable` is given for some questions, but not for {some(missing)}.")
-            truth, said = ([side[key] for key in self.answers] for side in (self.labels.answerable, answerable))
+            truth, said = ([side[key] for key in self.ids] for side in (self.labels.answerable, answerable))
             scores, intervals = answerability(np.array(truth, bool), np.array(said, float))
             report.scores.update(scores)
             report.intervals.update(intervals)
@@ -76,16 +78,10 @@ class VqaScorer:
 
     def hits(self, results: Mapping[Any, str], source: str = "results") -> np.ndarray:
         """For each person's answer, whether the result equals it."""
-        predictions = in_order(self.answers, results, source)
+        predictions = in_order(self.ids, results, source)
         self._check(predictions, source)
-        said = Sentences.of([predictions])
-
-        def forms(clean: Cleaner) -> np.ndarray:
-            return np.array([self.forms.get(clean(text), -1) for text in said.vocabulary])[said.words]
-
-        form = forms(self.rule.prediction)
-        if self.rule.unanimous:
-            form = np.where(self.unanimous, forms(self.rule.unanimous.prediction), form)
+        cleaners = self.rule.prediction, (self.rule.unanimous or self.rule).prediction
+        form = _cleaned(Sentences.of([predictions]), self.unanimous, cleaners, lambda text: self.forms.get(text, -1))
         return self.form == form[self.question]
 
     def human_ceiling(self) -> Report:
@@ -102,17 +98,14 @@ class VqaScorer:
 
         return compare(tally(first, sources[0]), tally(second, sources[1]))
 
-    def _numbers(self, texts: Iterable[str], clean: Cleaner) -> np.ndarray:
-        return np.array([self.forms[clean(text)] for text in texts])
-
     def _mean_credit(self, agreeing: np.ndarray) -> np.ndarray:
         return np.bincount(self.question, np.minimum(1, agreeing / ENOUGH)) / self.counts
 
     def _check(self, predictions: list[str], source: str) -> None:
-        given = list(zip(self.answers, predictions, strict=True))
-        if long := [key for key, text in given if len(text) > LONGEST_CAPTION]:
+        if long := [key for key, text in zip(self.ids, predictions, strict=True) if len(text) > LONGEST_CAPTION]:
             raise InputError(f"{source}: an answer may have {LONGEST_CAPTION:,} characters. Shorten {some(long)}.")
         choices = self.labels.choices
+        given = zip(self.ids, predictions, strict=True)
         if choices and (bad := [key for key, text in given if key in choices and not _among(text, choices[key])]):
             raise InputError(f"{source}: the answers to {some(bad)} are not among their questions' choices.")
 
@@ -123,18 +116,30 @@ class VqaScorer:
         intervals = {key: mean_interval(100 * values) for key, values in groups.items()}
         distinct, which = np.unique(100 * accuracies, return_inverse=True)
         values = np.array([self._round(value) for value in distinct])[which].tolist()
-        items = {key: {"accuracy": value} for key, value in zip(self.answers, values, strict=True)}
+        items = {key: {"accuracy": value} for key, value in zip(self.ids, values, strict=True)}
         return Report(scores, items, intervals, self.signature + suffix, self.notes)
 
-    def _breakdowns(self) -> Iterator[tuple[str, list[int]]]:
+    def _breakdowns(self) -> Iterator[tuple[str, np.ndarray]]:
         for name, labels in (("answer_type", self.labels.answer_types), ("question_type", self.labels.question_types)):
-            members = defaultdict(list)
-            for question, key in enumerate(self.answers if labels else ()):
-                members[labels.get(key)].append(question)
-            yield from ((f"{name}:{label}", members[label]) for label in sorted(filter(None, members)))
+            kinds = Sentences.of([[labels.get(key, "") for key in self.ids]])
+            for label in sorted(filter(None, kinds.vocabulary)):
+                yield f"{name}:{label}", kinds.words == kinds.vocabulary[label]
 
     def _round(self, value: float) -> float:
         return float(Decimal(value).quantize(Decimal("0.01"), ROUND_HALF_UP) if self.rule.rounded else value)
+
+
+def _cleaned(
+    texts: Sentences, unanimous: np.ndarray, cleaners: tuple[Cleaner, Cleaner], number: Callable[[str], int]
+) -> np.ndarray:
+    """Each text's number after cleaning. The second cleaner is for the texts of unanimous questions."""
+    numbers = np.empty_like(texts.words)
+    for chosen, clean in zip((~unanimous, unanimous), cleaners, strict=True):
+        words, table = texts.words[chosen], np.empty(len(texts.vocabulary), numbers.dtype)
+        distinct = np.flatnonzero(np.bincount(words)).tolist()
+        table[distinct] = [number(clean(texts.spellings[word])) for word in distinct]
+        numbers[chosen] = table[words]
+    return numbers
 
 
 def _among(answer: str, choices: Sequence[str]) -> bool:

@@ -117,7 +117,7 @@ def test_a_task_prepares_answers_once(write, tmp_path, monkeypatch):
     results = write("r.json", [{"question_id": 1, "answer": "Red"}])
     first = TASKS["vqa"].score(annotations, results, tmp_path / "cache")
     assert first.scores == pytest.approx({"accuracy": 60, "answer_type:other": 60})
-    monkeypatch.setattr("evaluation.files.vqa.read_annotations", lambda *_: pytest.fail("prepared again"))
+    monkeypatch.setattr("evaluation.vqa.given.read_annotations", lambda *_: pytest.fail("prepared again"))
     assert TASKS["vqa"].score(annotations, results, tmp_path / "cache") == first
 
 
