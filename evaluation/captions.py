@@ -11,7 +11,7 @@ from evaluation.corpus import References, check_lengths
 from evaluation.errors import InputError
 from evaluation.ids import check_known, checked_references, in_order, restrict
 from evaluation.metrics import STANDARD, choose_metrics
-from evaluation.report import Report, signature
+from evaluation.report import Report, notes_on_blanks, signature
 
 Captions = Mapping[Any, Sequence[str]]
 
@@ -49,7 +49,9 @@ class CaptionScorer:
 
     def score(self, results: Mapping[Any, str], source: str = "results") -> Report:
         """Score one caption for every image. `source` is what error messages call the results."""
-        return self.report(self._tally_all(results, source))
+        report = self.report(self._tally_all(results, source))
+        report.notes.extend(notes_on_blanks(results.values()))
+        return report
 
     def report(self, tally: Tally) -> Report:
         """From a tally with a row for each image."""

@@ -1,5 +1,6 @@
 """What scoring returns."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 VERSION = "1"  # of the scorers: it changes whenever a score could
@@ -20,3 +21,9 @@ def signature(fingerprint: str, items: int, texts: int, **settings: str) -> str:
     """All that decides a score. Two scores may be compared if their signatures are equal."""
     fields = {"stumper": VERSION, **settings, "items": items, "refs": f"{texts}@{fingerprint[:10]}"}
     return "|".join(f"{name}:{value}" for name, value in fields.items())
+
+
+def notes_on_blanks(results: Collection[str]) -> list[str]:
+    """Empty results are scored, but they mostly mean a column that was not filled in."""
+    blanks = sum(not text.strip() for text in results)
+    return [f"Empty results: {blanks:,} of {len(results):,}."] if blanks else []

@@ -127,15 +127,13 @@ def utf8(content: bytes) -> bytes:
 def decode(content: bytes, kind: Any, place: str) -> Any:
     try:
         return msgspec.json.decode(content, type=kind, strict=False)
-    except UnicodeDecodeError:
-        raise InputError(f"{place}: this is not UTF-8. Save the file as UTF-8.") from None
     except msgspec.ValidationError as error:
         raise InputError(f"{place}: {error}. Correct that value.") from None
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if byte := re.search(r" \(byte (\d+)\)", str(error)):
             line = content.count(b"\n", 0, int(byte[1]))
             place += f", line {line + 1}" if line else ""
-        raise InputError(f"{place}: {error}. Write the file again with a JSON library.") from None
+        raise InputError(f"{place}: {error}. Write the file again with a JSON library, as UTF-8.") from None
 
 
 def _id_text(value: float | str) -> str:

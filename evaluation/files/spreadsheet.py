@@ -28,7 +28,10 @@ def read_spreadsheet(content: bytes, name: str, ids: tuple[str, ...], field: str
             header = [_column(cell) for cell in line.split(delimiter)]
             if field in header and set(ids) & set(header):
                 return list(_rows(_records(lines, skipped, delimiter, name), name))
-    raise InputError(f"{name} is neither JSON nor a CSV file whose header has the columns `{ids[0]}` and `{field}`.")
+    raise InputError(
+        f"{name} is neither JSON nor a CSV file whose header has the columns `{ids[0]}` and `{field}`. "
+        f"It starts with {str(text or content)[:30]!r}."
+    )
 
 
 def _column(cell: str) -> str:

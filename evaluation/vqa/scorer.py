@@ -15,7 +15,7 @@ from evaluation.errors import InputError
 from evaluation.ids import in_order, restrict, some
 from evaluation.metrics.base import ratio
 from evaluation.ragged import pack
-from evaluation.report import Report, signature
+from evaluation.report import Report, notes_on_blanks, signature
 from evaluation.sentences import Sentences
 from evaluation.vqa.answerability import answerability
 from evaluation.vqa.given import Given
@@ -59,6 +59,7 @@ class VqaScorer:
     ) -> Report:
         """Score one answer to every question. `answerable` is the system's confidence that each can be answered."""
         report = self._report(self.accuracies(results, source))
+        report.notes.extend(notes_on_blanks(results.values()))
         if answerable and self.labels.answerable:
             if missing := [key for key in self.ids if key not in answerable or key not in self.labels.answerable]:
                 raise InputError(f"{source}: `answerable` is given for some questions, but not for {some(missing)}.")

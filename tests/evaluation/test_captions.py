@@ -35,6 +35,10 @@ def test_a_training_loop_scores_any_images_any_number_of_times(captions, outputs
         assert values == pytest.approx([items[image][key] for image in "313"])
 
 
+def test_empty_results_get_a_note(captions, outputs):
+    assert score_captions(captions, {**outputs, 2: " "}, ["bleu"]).notes == ["Empty results: 1 of 3."]
+
+
 def test_batches_do_not_change_scores(captions, outputs, monkeypatch):
     whole = score_captions(captions, outputs, None)
     monkeypatch.setattr("evaluation.corpus.BATCH_SIZE", 1)
