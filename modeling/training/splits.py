@@ -1,25 +1,31 @@
 """A split with its references: something to learn from, or to be judged on."""
 
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 
+from evaluation import CaptionScorer, VqaScorer
 from evaluation.release import ReleaseFolder
 from evaluation.tasks.base import Task
 from modeling.models.base import Example
+
+# Task.score fills every column of a leaderboard, which is too slow to repeat after each epoch.
+SCORERS: dict[str, Callable[..., CaptionScorer | VqaScorer]] = {
+    "captioning": partial(CaptionScorer, metrics=["cider"]),
+    "vqa": VqaScorer,
+}
 
 
 class Split:
     def __init__(self, release: ReleaseFolder, task: Task, name: str) -> None:
         self.task = task
         self.items = release.items(task, name)
-        self.references_path = release.references_path(task, name)
-        references = task.references(self.references_path)
-        self.examples = [Example(item.image_id, item.prompt, references[item.id]) for item in self.items]
+        self.references = release.references(task, name)
+        self.examples = [Example(item.image_id, item.prompt, self.references[item.id]) for item in self.items]
+
+    @cached_property
+    def _scorer(self) -> CaptionScorer | VqaScorer:
+        return SCORERS[self.task.name](self.references)
 
     def score(self, outputs: Mapping[int, str]) -> float:
         """The score that ranks the task's leaderboards."""
-        with tempfile.TemporaryDirectory() as folder:
-            results = Path(folder) / "results.json"
-            self.task.write_results(results, outputs)
-            return self.task.score(self.references_path, results).scores[self.task.columns[0].key]
+        return self._scorer.score(outputs).scores[self.task.columns[0].key]
