@@ -44,18 +44,16 @@ def metric_agreement(
     scorer = CaptionScorer(References(dict(enumerate(numbers)), cache, idf=References(idf)), metrics)
     scores = scorer.score_each(images, [text for text, _, _ in rated])
 
+    wholes = [key for key in scores if ":" not in key]  # a part, such as colour, is undefined for many captions
+    flat = [key for key in wholes if np.ptp(scores[key]) == 0]
     samples = _resampled(np.array(images)[caption])
     return {
-        "agreement": {
-            key: _taus(values[caption], ratings, samples)
-            for key, values in scores.items()
-            if ":" not in key and np.ptp(values) > 0  # a part of a score, such as colour, is undefined for many items
-        },
+        "agreement": {key: _taus(scores[key][caption], ratings, samples) for key in wholes if key not in flat},
         "captions": len(rated),
         "ratings": len(ratings),
         "images": len(numbers),
         "signature": scorer.signature,
-        "notes": scorer.notes,
+        "notes": scorer.notes + [f"{key} gives every caption the same score, so it ranks nothing." for key in flat],
     }
 
 

@@ -25,8 +25,8 @@ class Bench:
     def __init__(self, folder: Path, repeats: int) -> None:
         self.folder, self.repeats = folder, repeats
 
-    def official(self, metrics: str, files: list[Path]) -> Cost:
-        command = [sys.executable, "-m", "benchmarks.scoring.official", metrics, *files]
+    def script(self, side: str, metrics: str, files: list[Path]) -> Cost:
+        command = [sys.executable, "-m", f"benchmarks.scoring.{side}", metrics, *files]
         return median([measure(command, self.folder) for _ in range(self.repeats)])
 
     def stumper(self, *arguments: str | Path) -> tuple[Cost, Cost]:
@@ -38,13 +38,17 @@ class Bench:
 
     def captions(self) -> Iterator[Row]:
         files = write_captions(self.folder, IMAGES)
-        self.stumper("captions", *files, "--metrics", FOUR)  # builds METEOR's index, if this install has none
-        official, (new, prepared) = self.official(FOUR, files), self.stumper("captions", *files, "--metrics", FOUR)
+        self.script("library", FOUR, files)  # builds METEOR's index, if this install has none
+        official, (new, prepared) = (
+            self.script("official", FOUR, files),
+            self.stumper("captions", *files, "--metrics", FOUR),
+        )
         yield race("Four metrics, new references", official, new, 20, MOST_MEGABYTES)
         yield race("Four metrics, prepared references", official, prepared, 50)
         for metric in STANDARD:
-            alone, _ = self.stumper("captions", *files, "--metrics", metric)
-            yield race(f"{metric} alone, new references", self.official(metric, files), alone, 5)
+            official = self.script("official", metric, files)
+            yield race(f"{metric} alone", official, self.stumper("captions", *files, "--metrics", metric)[0], 5)
+            yield race(f"{metric} alone, from a script", official, self.script("library", metric, files), 5)
 
         many, _ = self.stumper("captions", *write_captions(self.folder, MANY_IMAGES), "--metrics", FOUR)
         growth = MANY_IMAGES / IMAGES
@@ -62,7 +66,7 @@ class Bench:
             return
         files = write_answers(self.folder, Path(data), QUESTIONS)
         ours, _ = self.stumper("vqa", *files, "--rule", "official")
-        yield race(f"VQA, {QUESTIONS:,} questions", self.official("vqa", files), ours, 5)
+        yield race(f"VQA, {QUESTIONS:,} questions", self.script("official", "vqa", files), ours, 5)
 
 
 def race(case: str, official: Cost, ours: Cost, times: int, megabytes: float = float("inf")) -> Row:

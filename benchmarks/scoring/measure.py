@@ -24,8 +24,8 @@ class Cost(NamedTuple):
 
 
 def measure(command: list[str | Path], home: Path) -> Cost:
-    """The command prints its scores as one line of JSON. Python keeps its bytecode, as in any install."""
-    environment = {**os.environ, "STUMPER_HOME": str(home), "PYTHONDONTWRITEBYTECODE": ""}
+    """The command prints its scores as one line of JSON. Bytecode is kept, and NumPy has one thread."""
+    environment = {**os.environ, "STUMPER_HOME": str(home), "PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run([sys.executable, "-c", METER, *command], env=environment, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")

@@ -5,13 +5,14 @@ import re
 from itertools import compress
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from evaluation.errors import InputError
 
 Id = int | float | str | None
+Finite = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 LARGEST_FILE = 1 << 30  # bytes
 
 
@@ -30,7 +31,7 @@ class Row(msgspec.Struct, gc=False):
     captions: list[str] | None = None
     is_rejected: bool = False
     is_precanned: bool = False
-    rating: float | None = None
+    rating: Finite | None = None
     question: str | None = None
     answer: str | int | float | None = None
     answers: list[Answer | str | int | float] | None = None

@@ -43,10 +43,10 @@ Format = Annotated[TableFormat, typer.Option(help="How the table is written.")]
 
 @app.callback()
 def _spare_the_processor() -> None:
-    """The matrices are too small for threads, which would only spin, and scoring leaves little garbage."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are too small for threads, which would only spin
     gc.freeze()
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(1_000_000)  # reading a file makes millions of objects, and none of them is garbage
+    bytes(30_000_000)  # once it has freed a large block, glibc reuses memory and stops asking the kernel for each array
 
 
 @app.command()
