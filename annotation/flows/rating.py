@@ -1,5 +1,6 @@
 """Rate a caption on a six-point scale, without knowing who or what wrote it."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -21,9 +22,16 @@ CRITERIA = {
 }
 
 
+def as_sentence(caption: str) -> str:
+    """Models write “a dog runs .”, and people “A dog runs.” Shown alike, neither gives itself away."""
+    text = re.sub(r" (?=[.,;:!?]|'s\b|n't\b)", "", " ".join(caption.split()))
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".") if text else "(no caption)"
+
+
 class RatingForm(ResponseForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.caption = as_sentence(self.item.text)
         for criterion in self.campaign.options["criteria"]:
             self.fields[criterion] = forms.TypedChoiceField(
                 label=CRITERIA[criterion],

@@ -12,13 +12,13 @@ from annotation.imports import import_files
 from annotation.models import Dataset, Release, Source, Split
 from annotation.releases.folders import opened
 from annotation.releases.make import make_release
-from evaluation.errors import InputError
 from evaluation.tasks import TASKS
-from modeling.registry import MODELS, require_torch
+from modeling.registry import MODELS
 from webapp.demo.dataset import scene_files
 from webapp.leaderboards.boards import Board
 from webapp.leaderboards.jobs import ask_for_score
 from webapp.projects.builtin import builtin_project
+from webapp.runs.forms import why_no_training
 from webapp.runs.jobs import launch
 
 SCENES = 600
@@ -35,10 +35,8 @@ def add_demo(scenes: int = SCENES) -> str:
     with transaction.atomic():
         _open_campaigns(dataset)
         _enter_baselines(release)
-        try:
-            require_torch()
-        except InputError as error:
-            return f"The project Demo is ready, with no trained model. {error}"
+        if missing := why_no_training():
+            return f"The project Demo is ready, with no trained model. {missing}"
         for model in MODELS_TRAINED:
             settings = MODELS[model].presets["quick"]
             launch(release, model, f"{model}, from scratch", settings, user=None)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from django.utils.text import Truncator
+
 ROW = 30
 WIDTH = 480
 
@@ -17,6 +19,10 @@ class Node(NamedTuple):
     @property
     def middle(self) -> int:
         return self.x + self.width // 2
+
+    @property
+    def short_label(self) -> str:
+        return Truncator(self.label).chars(self.width // 8)
 
     @property
     def top(self) -> float:
@@ -37,7 +43,7 @@ class Drawing:
         return self.nodes[-1]
 
     def join(self, start: Node, end: Node, style: str) -> None:
-        x1, x2 = (start.x + start.width, end.x) if start.x < end.x else (start.x, end.x + end.width)
+        x1, x2 = start.x + start.width, end.x
         bend = (x1 + x2) / 2
         self.curves.append((f"M{x1} {start.y} C{bend} {start.y} {bend} {end.y} {x2} {end.y}", style))
 
@@ -58,25 +64,29 @@ def alignment(meteor: dict[str, Any]) -> Drawing:
 
 
 def scene_graph(graph: dict[str, Any]) -> Drawing:
-    """Attributes, objects and relations, from left to right. An arrow leads from a relation to its object."""
-    drawing, objects, row = Drawing(), [], 0
-    for thing in graph["objects"]:
-        rows = max(len(thing["attributes"]), 1)
-        objects.append(drawing.place(145, row + (rows - 1) / 2, 120, thing["label"], f"object {_style(thing)}"))
-        for offset, attribute in enumerate(thing["attributes"]):
-            node = drawing.place(1, row + offset, 110, attribute["label"], _style(attribute))
-            drawing.join(node, objects[-1], _style(attribute))
-        row += rows
+    """Each object, with its attributes on the left and its relations on the right.
 
-    free = 0.0
-    for relation in sorted(graph["relations"], key=lambda r: objects[r["subject"]].y + objects[r["object"]].y):
-        subject, target = objects[relation["subject"]], objects[relation["object"]]
-        wanted = (subject.y + target.y) / 2 / ROW - 0.5
-        place = max(free, wanted if len(graph["relations"]) < row else 0)
-        node, free = drawing.place(WIDTH - 121, place, 120, relation["label"], _style(relation)), place + 1
-        drawing.join(subject, node, _style(relation))
-        drawing.join(node, target, f"arrow {_style(relation)}")
+    A relation's object is drawn again beside it, because curves back to the first drawing would tangle.
+    """
+    drawing, top = Drawing(), 0.0
+    for position, thing in enumerate(graph["objects"]):
+        relations = [relation for relation in graph["relations"] if relation["subject"] == position]
+        rows = max(len(thing["attributes"]), len(relations), 1)
+        middle = top + (rows - 1) / 2
+        subject = drawing.place(123, middle, 106, thing["label"], f"object {_style(thing)}")
+        for row, attribute in _centred(thing["attributes"], middle):
+            drawing.join(drawing.place(1, row, 98, attribute["label"], _style(attribute)), subject, _style(attribute))
+        for row, relation in _centred(relations, middle):
+            style, target = _style(relation), graph["objects"][relation["object"]]
+            node = drawing.place(257, row, 106, relation["label"], style)
+            drawing.join(subject, node, style)
+            drawing.join(node, drawing.place(377, row, 102, target["label"], f"object {style}"), style)
+        top += rows + 0.25
     return drawing
+
+
+def _centred(parts: list[dict[str, Any]], middle: float) -> list[tuple[float, dict[str, Any]]]:
+    return [(middle + row - (len(parts) - 1) / 2, part) for row, part in enumerate(parts)]
 
 
 def _style(part: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ class AnswerForm(forms.Form):
 
     output = forms.CharField(label="Answer", max_length=1000)
     references = forms.CharField(
-        label="People's answers", help_text="One on each line.", max_length=10_000, widget=forms.Textarea({"rows": 5})
+        label="People's answers", help_text="One on each line.", max_length=10_000, widget=forms.Textarea({"rows": 7})
     )
 
     def __init__(self, data: Any, member: Membership, initial: dict[str, Any] | None = None) -> None:

@@ -46,7 +46,7 @@ def show(request: Request, job: Job) -> HttpResponse:
     require_own(request, job)
     require_references(request, asked["split"])
     initial = {
-        "output": asked["output"],
+        "output": asked["output"].strip(),
         "references": "\n".join(" ".join(text.split()) for text in asked["references"]),
         "corpus": f"{asked['release']}:{asked['split']}" if asked["release"] else "",
     }

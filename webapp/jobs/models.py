@@ -1,4 +1,4 @@
-from datetime import timedelta
+import math
 
 from django.conf import settings
 from django.db import models
@@ -53,7 +53,7 @@ class Job(models.Model):
         return self.state in self.UNFINISHED
 
     @property
-    def duration(self) -> timedelta | None:
-        if not self.started_at:
-            return None
-        return timedelta(seconds=round(((self.ended_at or timezone.now()) - self.started_at).total_seconds()))
+    def duration(self) -> str:
+        end = self.ended_at or timezone.now()
+        minutes, seconds = divmod(math.ceil((end - (self.started_at or end)).total_seconds()), 60)
+        return f"{minutes:,} min {seconds} s" if minutes else f"{seconds} s"

@@ -4,7 +4,6 @@ from typing import Any, get_args
 
 import msgspec
 from django import forms
-from django.core.exceptions import ValidationError
 
 from annotation.models import Release
 from evaluation.errors import InputError
@@ -18,22 +17,22 @@ def trainable_models(release: Release) -> list[ModelSpec]:
     return [spec for spec in MODELS.values() if "train" in release.items.get(spec.task, {})]
 
 
+def why_no_training() -> str:
+    """What to install, if anything."""
+    try:
+        require_torch()
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 class RunForm(forms.Form):
     name = forms.CharField(max_length=100, help_text="As it will stand on the leaderboard.")
 
     def __init__(self, data: Any, *, spec: ModelSpec, preset: str, name: str) -> None:
         super().__init__(data, initial={"name": name, **msgspec.structs.asdict(spec.resolve({"preset": preset}))})
-        self.spec = spec
         for setting in msgspec.structs.fields(spec.settings):
             self.fields[setting.name] = _field(setting.name, *get_args(setting.type))
-
-    def clean(self) -> None:
-        try:
-            require_torch()
-            if not self.errors:
-                self.spec.resolve(self.settings)
-        except InputError as error:
-            raise ValidationError(str(error)) from error
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from webapp.pages.forms import posted
 from webapp.pages.lists import searched
 from webapp.runs import jobs
 from webapp.runs.curves import chart
-from webapp.runs.forms import RunForm, trainable_models
+from webapp.runs.forms import RunForm, trainable_models, why_no_training
 from webapp.runs.models import Run
 
 run_page = page_of(Run, "release.dataset.project_id")
@@ -41,7 +41,8 @@ def launch(request: Request, release: Release, model: str) -> HttpResponse:
     form = RunForm(posted(request), spec=spec, preset=preset, name=name)
     if form.is_valid():
         return redirect(jobs.launch(release, model, form.cleaned_data["name"], form.settings, request.user))
-    return render(request, "runs/launch.html", {"release": release, "spec": spec, "form": form, "preset": preset})
+    context = {"release": release, "spec": spec, "form": form, "preset": preset, "missing": why_no_training()}
+    return render(request, "runs/launch.html", context)
 
 
 @run_page

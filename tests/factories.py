@@ -1,0 +1,101 @@
+"""Small datasets and campaigns for the Django tests."""
+
+import io
+import json
+import re
+from itertools import count
+
+from django.test import Client
+from PIL import Image
+
+from annotation.campaigns.launch import create_campaign, fill_slots
+from annotation.imports import import_files
+from annotation.imports.inputs import InputFile
+from annotation.models import Project
+
+_shades = count(1)
+
+
+def photo(size=(40, 30), format="JPEG", **options):
+    """Different from every other."""
+    buffer, shade = io.BytesIO(), next(_shades)
+    picture = Image.new("RGB", size, (shade * 37 % 256, shade * 11 % 256, shade * 5 % 256))
+    picture.save(buffer, format, comment=f"{shade}".encode(), **options)
+    return buffer.getvalue()
+
+
+def file(name, content):
+    data = (
+        content
+        if isinstance(content, bytes)
+        else (content if isinstance(content, str) else json.dumps(content)).encode()
+    )
+    return InputFile(name, lambda: io.BytesIO(data))
+
+
+def coco(captions):
+    """From {image id: [caption]}. Each image's file is named for its id."""
+    return {
+        "images": [{"id": key, "file_name": f"{key}.jpg"} for key in captions],
+        "annotations": [
+            {"id": key * 100 + n, "image_id": key, "caption": text}
+            for key, texts in captions.items()
+            for n, text in enumerate(texts)
+        ],
+    }
+
+
+def vqa_files(questions):
+    """From {question id: (image id, question, [answer])}."""
+    asked = [{"question_id": key, "image_id": image, "question": text} for key, (image, text, _) in questions.items()]
+    answered = [
+        {"question_id": key, "image_id": image, "answers": [{"answer": a, "answer_confidence": "yes"} for a in answers]}
+        for key, (image, _, answers) in questions.items()
+        if answers
+    ]
+    return [file("q.json", {"questions": asked}), *([file("a.json", {"annotations": answered})] if answered else [])]
+
+
+def new_dataset(name="Photos", project=None):
+    return (project or Project.objects.create(name="Lab")).datasets.create(name=name)
+
+
+def add(dataset, ids, *files, split="train"):
+    """Import a photo for each id, and the files. Return the report's lines."""
+    photos = [file(f"{key}.jpg", photo()) for key in ids]
+    return import_files(dataset, [*photos, *files], split=split).report["lines"]
+
+
+def campaign_on(dataset, flow, **fields):
+    campaign = create_campaign(dataset=dataset, name=flow, flow=flow, **fields)
+    fill_slots(campaign)
+    return campaign
+
+
+class Browser:
+    """A worker who has pressed Start."""
+
+    def __init__(self, campaign, client=None):
+        self.client, self.url = client or Client(), f"/w/{campaign.token}/"
+        self.page = self.client.post(f"{self.url}start/", follow=True).text
+
+    @property
+    def ticket(self):
+        found = re.search(r'name="ticket" value="(.+?)"', self.page)
+        return found and found[1]
+
+    @property
+    def photo_url(self):
+        return re.search(r'<img src="(.+?)"', self.page)[1]
+
+    def reload(self):
+        self.page = self.client.get(self.url).text
+        return self.page
+
+    def send(self, ticket=None, **fields):
+        response = self.client.post(
+            self.url, {"ticket": ticket or self.ticket, **fields}, headers={"HX-Request": "true"}
+        )
+        assert response.status_code == 200
+        self.page = response.text
+        return self.page
