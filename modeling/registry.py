@@ -20,8 +20,9 @@ QUICK = {"backbone": s.PIXELS, "patience": 0, "dropout": 0.0, "precision": "floa
 
 
 class ShowTellSettings(s.CaptionerSettings, frozen=True, kw_only=True):
+    learning_rate: s.LearningRate = 2e-3
     embedding_size: s.EmbeddingSize = 256
-    hidden_size: s.HiddenSize = 256
+    hidden_size: s.HiddenSize = 512
     dropout: s.Dropout = 0.3
 
 
@@ -34,7 +35,6 @@ SHOW_TELL = ModelSpec(
         "paper": {
             "backbone": "timm/resnet50.a1_in1k",
             "embedding_size": 512,
-            "hidden_size": 512,
             "beam_size": 20,
             "label_smoothing": 0.0,
         },
@@ -42,6 +42,7 @@ SHOW_TELL = ModelSpec(
             **QUICK,
             "epochs": 14,
             "batch_size": 8,
+            "learning_rate": 6e-3,
             "embedding_size": 96,
             "hidden_size": 96,
         },

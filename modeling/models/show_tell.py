@@ -21,6 +21,10 @@ from modeling.models.lstm import pack, remembering_lstm
 from modeling.registry import ShowTellSettings
 from modeling.vocabulary import END, START, Vocabulary, common_words
 
+# Two departures from the paper. Without them the LSTM needs many more epochs before it heeds the image.
+IMAGE_INPUT_SIZE = 0.5  # the image's embedding is held at this size, so that it cannot saturate the gates
+IMAGE_MEMORY_GAIN = 5  # one step writes at most 1 into a cell, which the steps of the words would drown
+
 
 class ShowTell(Model):
     def __init__(self, settings: ShowTellSettings, vocabularies: Vocabularies, feature_shape: tuple[int, ...]) -> None:
@@ -30,6 +34,7 @@ class ShowTell(Model):
         V, E, H = len(self.words), settings.embedding_size, settings.hidden_size
         self.cnn = ImageEncoder(feature_shape)
         self.embed_image = nn.Linear(self.cnn.size, E)
+        nn.init.normal_(self.embed_image.weight, std=0.15)  # large, so that early, noisy steps do not scramble it
         self.embed_word = nn.Embedding(V, E)  # W_e
         self.lstm = remembering_lstm(E, H)
         self.next_word = nn.Linear(H, V)
@@ -42,8 +47,9 @@ class ShowTell(Model):
     def show(self, features: Tensor) -> State:
         """The LSTM's state after it has seen the image."""
         x = self.embed_image(self.dropout(self.cnn(features)))  # (B, D) -> (B, E)
+        x = IMAGE_INPUT_SIZE * F.rms_norm(x, x.shape[1:])
         _, (h, c) = self.lstm(x[None])
-        return h[0], c[0]  # (B, H) each
+        return h[0], IMAGE_MEMORY_GAIN * c[0]  # (B, H) each
 
     def loss(self, features: Tensor, examples: Sequence[Example]) -> Tensor:
         captions = [[START, *self.words.encode(text), END] for e in examples for text in e.references]  # N lists
