@@ -26,7 +26,7 @@ class Bench:
         self.folder, self.repeats = folder, repeats
 
     def script(self, side: str, metrics: str, files: list[Path]) -> Cost:
-        command = [sys.executable, "-m", f"benchmarks.scoring.{side}", metrics, *files]
+        command: list[str | Path] = [sys.executable, "-m", f"benchmarks.scoring.{side}", metrics, *files]
         return median([measure(command, self.folder) for _ in range(self.repeats)])
 
     def stumper(self, *arguments: str | Path) -> tuple[Cost, Cost]:
