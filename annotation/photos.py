@@ -56,9 +56,10 @@ def _is_rotated_or_located(photo: Image.Image) -> bool:
 
 def _cleaned(photo: Image.Image) -> tuple[bytes, tuple[int, int]]:
     upright = ImageOps.exif_transpose(photo)
-    upright.info = {key: upright.info[key] for key in ("icc_profile", "transparency") if key in upright.info}
+    kept = {key: upright.info[key] for key in ("icc_profile", "transparency") if key in upright.info}
+    upright.info = {}
     buffer = io.BytesIO()
-    upright.save(buffer, "JPEG" if photo.format == "MPO" else photo.format, quality=95, **upright.info)
+    upright.save(buffer, "JPEG" if photo.format == "MPO" else photo.format, quality=95, **kept)
     return buffer.getvalue(), upright.size
 
 

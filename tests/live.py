@@ -83,7 +83,8 @@ class Site:
             process.terminate()
         for name, process in self.processes.items():
             process.wait(30)
-            print(f"--- {name}", self.log(name), sep="\n")  # pytest shows it if the test fails
+            if "PYTEST_CURRENT_TEST" in os.environ:  # pytest shows it if the test fails
+                print(f"--- {name}", self.log(name), sep="\n")
 
 
 @contextmanager

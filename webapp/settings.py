@@ -72,6 +72,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "webapp.pages.forms.Renderer"
 STATIC_URL = "static/"
+STATICFILES_DIRS = [Path(__file__).parent / "static"]
 WHITENOISE_USE_FINDERS = True  # so that no install needs a `collectstatic` step
 TIME_ZONE = "UTC"
 USE_I18N = False

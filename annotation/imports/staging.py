@@ -29,7 +29,7 @@ class Staging:
         self.report = report
         self._kind = kind
         self._tell = progress
-        self._changes: dict[tuple[type[Sourced], str], dict[int, Any]] = defaultdict(dict)
+        self._changes: dict[tuple[Any, str], dict[int, Any]] = defaultdict(dict)
 
     def __enter__(self) -> Self:
         while True:

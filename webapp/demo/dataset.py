@@ -12,7 +12,8 @@ from webapp.demo.scenes import Scene
 def scene_files(count: int, seed: int = 0) -> Iterator[InputFile]:
     """The pictures, their captions in COCO's format, and their questions and answers in VQA's."""
     rng = Random(seed)
-    images, captions, questions, annotations = [], [], [], []
+    images, captions, annotations = [], [], []
+    questions: list[dict[str, object]] = []
     for number in range(1, count + 1):
         scene, name = Scene.random(rng), f"scene-{number:04}.jpg"
         yield _file(name, scene.jpeg())

@@ -13,12 +13,12 @@ from kombu.utils import json
 class Channel(filesystem.Channel):
     supports_fanout = False  # so the table of exchanges stays in memory, and not in files with the same flaw
 
-    def _put(self, queue: str, payload: Any, **options: Any) -> None:
+    def _put(self, queue: str, message: Any, **options: Any) -> None:  # type: ignore[override]
         partial = Path(self.data_folder_out, f"{time.time_ns()}_{secrets.token_hex(8)}")
-        partial.write_text(json.dumps(payload))
+        partial.write_text(json.dumps(message))
         partial.rename(f"{partial}.{queue}.msg")
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
                 text = path.read_text()

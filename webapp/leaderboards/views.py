@@ -1,7 +1,8 @@
 """The leaderboards themselves."""
 
 import math
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -34,7 +35,8 @@ class UploadForm(forms.Form):
         return file
 
 
-class Row(NamedTuple):
+@dataclass
+class Row:
     rank: int
     entry: Entry
     scores: list[Score]

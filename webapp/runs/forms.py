@@ -39,11 +39,11 @@ class RunForm(forms.Form):
         return {key: value for key, value in self.cleaned_data.items() if key != "name"}
 
 
-def _field(name: str, kind: Any, meta: msgspec.Meta) -> forms.Field:
+def _field(name: str, kind: Any, meta: Any) -> forms.Field:
     if kind in NUMBERS:
         return NUMBERS[kind](min_value=meta.ge, max_value=meta.le, help_text=meta.description)
     if kind is bool:
-        return forms.BooleanField(required=False, help_text=meta.description or "")
+        return forms.BooleanField(required=False, help_text=meta.description)
     # On a page, nobody can name a path or a model of their own for the server to load.
     choices = BACKBONES.items() if name == "backbone" else [(value, value) for value in get_args(kind)]
-    return forms.ChoiceField(choices=list(choices), help_text=meta.description or "")
+    return forms.ChoiceField(choices=list(choices), help_text=meta.description)

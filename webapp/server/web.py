@@ -24,6 +24,7 @@ class Web(BaseApplication):
             "bind": f"fd://{self.socket}",
             "workers": os.environ.get("WEB_CONCURRENCY") or min(os.cpu_count() or 1, 4),
             "threads": 8,
+            "keepalive": 75,  # longer than a proxy keeps its own connections, so that it never reuses a closed one
             "preload_app": True,
             "graceful_timeout": 5,
             "control_socket_disable": True,
