@@ -14,6 +14,7 @@ from modeling.hardware import explain_out_of_memory
 from modeling.models.base import Model
 from modeling.progress import Progress, Report, Tick, stage
 from modeling.registry import find_model
+from modeling.releases import check_unchanged
 from modeling.run_folder import RunFolder
 
 BATCH = 100
@@ -25,6 +26,7 @@ def predict(run: Path, release: Path, split: str, out: Path, cache: Path, report
     run_folder, release_folder = RunFolder(run), ReleaseFolder.open(release)
     record = run_folder.read_record()
     task = TASKS[find_model(record.model).task]
+    check_unchanged(release_folder, split, task.inputs_file)
     items = release_folder.items(task, split)
     model = run_folder.trained_model()
 

@@ -7,6 +7,7 @@ from evaluation import CaptionScorer, VqaScorer
 from evaluation.release import ReleaseFolder
 from evaluation.tasks.base import Task
 from modeling.models.base import Example
+from modeling.releases import check_unchanged
 
 # Task.score fills every column of a leaderboard, which is too slow to repeat after each epoch.
 SCORERS: dict[str, Callable[..., CaptionScorer | VqaScorer]] = {
@@ -17,6 +18,7 @@ SCORERS: dict[str, Callable[..., CaptionScorer | VqaScorer]] = {
 
 class Split:
     def __init__(self, release: ReleaseFolder, task: Task, name: str) -> None:
+        check_unchanged(release, name, task.inputs_file, task.references_file)
         self.task = task
         self.items = release.items(task, name)
         self.references = release.references(task, name)

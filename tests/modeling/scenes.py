@@ -95,7 +95,8 @@ def write_release(folder, captions_each=5, seed=0, **images_by_split):
         images += split.image_rows
     index = msgspec.json.encode(release.ImageIndex(images))
     (folder / release.IMAGE_INDEX).write_bytes(index)
-    manifest = release.Manifest(release.FORMAT_VERSION, "scenes-1", sha256(index), items, {})
+    files = {path.relative_to(folder).as_posix(): sha256(path.read_bytes()) for path in folder.rglob("*.json")}
+    manifest = release.Manifest(release.FORMAT_VERSION, "scenes-1", sha256(index), items, files)
     (folder / release.MANIFEST).write_bytes(msgspec.json.encode(manifest))
     return truth
 

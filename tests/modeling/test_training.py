@@ -130,6 +130,13 @@ def test_a_failing_step_says_what_to_change(lab, monkeypatch, loss, advice):
         lab.train()
 
 
+@pytest.mark.parametrize("name", ["images.json", "train/captions.json", "val/image_info.json", "test/image_info.json"])
+def test_an_edited_release_is_refused(lab, name):
+    (lab.release / name).write_text("{")
+    with pytest.raises(InputError, match=f"{name} has changed"):
+        lab.predict(lab.train(epochs=1))
+
+
 def test_a_release_without_the_task_is_refused(lab):
     lab.release = lab.folder / "questions"
     write_release(lab.release, captions_each=0, train=2)

@@ -112,20 +112,21 @@ def _table(headings: list[str], rows: list[list[str]]) -> None:
 
 @contextmanager
 def _progress_bar(score: "Column | None" = None) -> Iterator["Report"]:
-    """A bar on a terminal, and in any case a line for each epoch."""
+    """A bar on a terminal, and in any case a line for each epoch and for the end."""
     import rich.console
     import rich.progress
 
-    with rich.progress.Progress(console=rich.console.Console(stderr=True, highlight=False)) as bar:
+    console = rich.console.Console(stderr=True, highlight=False)
+    with rich.progress.Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         job = bar.add_task("Starting", total=1)
 
         def report(progress: "Progress") -> None:
             bar.update(job, completed=progress.fraction, description=progress.message)
-            if progress.samples:
+            if progress.samples or (progress.fraction == 1 and progress.step is None):
                 line = progress.message
                 if score and progress.val_score is not None:
                     value = progress.val_score * score.scale
                     line += f": validation loss {progress.val_loss:.3f}, {score.label} {value:.1f}"
-                bar.console.print(line)
+                console.print(line)
 
         yield report

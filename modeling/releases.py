@@ -1,0 +1,15 @@
+"""A run names its release by hash, which is true only while the files are as they were exported."""
+
+import hashlib
+
+from evaluation.errors import InputError
+from evaluation.release import IMAGE_INDEX, ReleaseFolder
+
+
+def check_unchanged(release: ReleaseFolder, split: str, *names: str) -> None:
+    """Check the index of images, and these files of a split. Reading a file that is absent says so."""
+    for name in (IMAGE_INDEX, *(f"{split}/{name}" for name in names)):
+        if (path := release.path / name).is_file():
+            with path.open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != release.manifest.files.get(name):
+                    raise InputError(f"{path} has changed since the release was made. Export the release again.")
