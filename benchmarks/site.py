@@ -141,9 +141,12 @@ def main() -> None:
         with embedded_site(folders[1]) as site:
             measure(site)
         print("Postgres and Redis")
-        with running_postgres() as postgres, running_redis() as broker:
-            with compose_site(folders[2], postgres.new_database(), broker) as site:
-                measure(site)
+        with (
+            running_postgres() as postgres,
+            running_redis() as broker,
+            compose_site(folders[2], postgres.new_database(), broker) as site,
+        ):
+            measure(site)
 
 
 if __name__ == "__main__":

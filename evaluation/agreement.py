@@ -18,7 +18,7 @@ RESAMPLES = 200
 
 
 def metric_agreement(
-    rows: Iterable[Rated], metrics: Sequence[str] | None = None, cache: Path | None = None
+    rows: Iterable[Rated], metrics: Sequence[str] | None = None, cache: Path | None = None, images: Sequence[int] = ()
 ) -> dict[str, Any]:
     """Each score's rank correlation with the ratings, from -1 to 1, as plain data that JSON can hold.
 
@@ -28,9 +28,10 @@ def metric_agreement(
 
     As in the literature, every single rating is one item, for CIDEr's weights too. The interval is tau-c's: 95%, by a
     bootstrap over images. Rows without a rating or a reference are passed over. Raises InputError if the rest cannot
-    be ranked.
+    be ranked. `images` numbers each row's image. Without it, rows with the same references are of one image.
     """
-    rated = [(text, tuple(references), given) for text, references, given in rows if len(references) and len(given)]
+    usable = {n: (text, tuple(refs), given) for n, (text, refs, given) in enumerate(rows) if len(refs) and len(given)}
+    rated = list(usable.values())
     ratings = np.array([rating for _, _, given in rated for rating in given], float)
     if not np.isfinite(ratings).all():
         raise InputError("Every rating must be a number.")
@@ -39,19 +40,20 @@ def metric_agreement(
 
     numbers = {references: n for n, references in enumerate(dict.fromkeys(references for _, references, _ in rated))}
     caption = np.repeat(np.arange(len(rated)), [len(given) for _, _, given in rated])  # of each rating
-    images = [numbers[references] for _, references, _ in rated]
+    items = [numbers[references] for _, references, _ in rated]
+    _, image = np.unique([images[n] for n in usable] if images else items, return_inverse=True)
     idf = {n: rated[row][1] for n, row in enumerate(caption)}
     scorer = CaptionScorer(References(dict(enumerate(numbers)), cache, idf=References(idf)), metrics)
-    scores = scorer.score_each(images, [text for text, _, _ in rated])
+    scores = scorer.score_each(items, [text for text, _, _ in rated])
 
     wholes = [key for key in scores if ":" not in key]  # a part, such as colour, is undefined for many captions
     flat = [key for key in wholes if np.ptp(scores[key]) == 0]
-    samples = _resampled(np.array(images)[caption])
+    samples = _resampled(image[caption])
     return {
         "agreement": {key: _taus(scores[key][caption], ratings, samples) for key in wholes if key not in flat},
         "captions": len(rated),
         "ratings": len(ratings),
-        "images": len(numbers),
+        "images": len(set(image)),
         "signature": scorer.signature,
         "notes": scorer.notes + [f"{key} gives every caption the same score, so it ranks nothing." for key in flat],
     }

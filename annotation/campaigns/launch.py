@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.batches import BATCH_SIZE, batches
+from annotation.batches import BATCH_SIZE, batches, insert
 from annotation.flows import FLOWS
 from annotation.models import Campaign, Dataset, Slot, Source
 from annotation.progress import Progress, quiet
@@ -53,20 +53,14 @@ def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
 
 def add_slots(campaign: Campaign, items: Iterable[Item]) -> None:
     flow = FLOWS[campaign.flow]
-    slots = [
-        Slot(
-            campaign_id=campaign.pk,
-            item=item,
-            number=number,
-            rank=_shuffle(campaign.pk, item) if flow.shuffled else item,
-            image_id=image,
-            author_id=author,
-            state=Slot.State.WAITING if flow.one_at_a_time and number else Slot.State.OPEN,
-        )
+    later = Slot.State.WAITING if flow.one_at_a_time else Slot.State.OPEN
+    states = [Slot.State.OPEN.value] + [later.value] * (campaign.per_item - 1)
+    rows = (
+        (campaign.pk, item, number, _shuffle(campaign.pk, item) if flow.shuffled else item, image, author, state)
         for item, image, author in items
-        for number in range(campaign.per_item)
-    ]
-    Slot.objects.bulk_create(slots, ignore_conflicts=True)
+        for number, state in enumerate(states)
+    )
+    insert(Slot, ("campaign", "item", "number", "rank", "image", "author", "state"), rows, or_skip=True)
 
 
 def _shuffle(seed: int, key: int) -> int:

@@ -49,10 +49,10 @@ def add_captions(staging: Staging, matched: Matched, progress: Progress) -> None
                     if row.id is not None:
                         adopted[twin[0]] = row.id
                 else:
-                    new.append(Caption(**_origin(staging), image_id=image.pk, public_id=row.id, text=row.caption))
+                    new.append((staging.dataset.pk, image.pk, row.id, row.caption))
             for caption in stored.filter(pk__in=adopted):
                 staging.change(caption, "public_id", adopted[caption.pk])
-            staging.add(new)
+            staging.add_plain(Caption, ("dataset", "image", "public_id", "text"), new)
             staging.report.added["caption"] += len(new)
 
 
@@ -68,6 +68,7 @@ def _may_be(stored_id: int | None, given_id: int | None) -> bool:
 
 def add_questions(staging: Staging, matched: Matched, progress: Progress) -> None:
     stored = Question.with_staged.filter(dataset=staging.dataset)
+    origin = {"dataset_id": staging.dataset.pk, "source_id": staging.source.pk}
     for file, images in matched:
         for done, batch in enumerate(batches(file.questions)):
             progress(done * len(batch) / len(file.questions), f"Adding questions from {file.name}")
@@ -77,12 +78,15 @@ def add_questions(staging: Staging, matched: Matched, progress: Progress) -> Non
                 if not (image := images.get(row.image_id)):
                     staging.report.skip("question", NO_PHOTO, f"image {row.image_id}")
                     continue
+                if not row.question.strip():
+                    staging.report.skip("question", "no text", row.question_id)
+                    continue
                 if question := known.get(row.question_id):
                     same = (question.image_id, question.text) == (image.pk, row.question)
                     _require(same, file, "question", row.question_id)
                     staging.report.present["question"] += 1
                 else:
-                    question = Question(**_origin(staging), image=image, public_id=row.question_id, text=row.question)
+                    question = Question(**origin, image_id=image.pk, public_id=row.question_id, text=row.question)
                     known[row.question_id] = question
                     new.append(question)
                 staging.change(question, "choices", question.choices or row.multiple_choices)
@@ -109,7 +113,7 @@ def _add_answer_sets(staging: Staging, batch: list[AnswerSet]) -> int:
     for question, text in Answer.with_staged.filter(question__in=questions.values()).values_list("question", "text"):
         had[question][text] += 1
 
-    answers, labels, source = [], [], staging.source.pk
+    answers, labels = [], []
     for row in (row for row in batch if row.answers):
         pk, texts = questions.get(row.question_id), Counter(answer.answer for answer in row.answers)
         if pk is None:
@@ -120,29 +124,12 @@ def _add_answer_sets(staging: Staging, batch: list[AnswerSet]) -> int:
             staging.report.skip("answer", "the question has other answers", row.question_id, texts.total())
         else:
             had[pk] = texts
-            answers += [
-                Answer(
-                    source_id=source, question_id=pk, text=a.answer, confidence=a.answer_confidence, number=a.answer_id
-                )
-                for a in row.answers
-            ]
-            labels.append(
-                QuestionLabels(
-                    source_id=source,
-                    question_id=pk,
-                    question_type=row.question_type,
-                    answer_type=row.answer_type,
-                    multiple_choice_answer=row.multiple_choice_answer,
-                )
-            )
-    staging.add(answers)
-    staging.add(labels)
+            answers += [(pk, each.answer, each.answer_confidence, each.answer_id) for each in row.answers]
+            labels.append((pk, row.question_type, row.answer_type, row.multiple_choice_answer))
+    staging.add_plain(Answer, ("question", "text", "confidence", "number"), answers)
+    staging.add_plain(QuestionLabels, ("question", "question_type", "answer_type", "multiple_choice_answer"), labels)
     staging.report.added["answer"] += len(answers)
     return len(questions)
-
-
-def _origin(staging: Staging) -> dict[str, int]:
-    return {"dataset_id": staging.dataset.pk, "source_id": staging.source.pk}
 
 
 def _require(same: bool, file: Contents, noun: str, public_id: int) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotation.batches import BATCH_SIZE, batches
+from annotation.batches import BATCH_SIZE, batches, insert
 from annotation.imports.report import Report, counted
 from annotation.models import Answer, Caption, Dataset, Image, Question, QuestionLabels, Source
 from annotation.models.datasets import Sourced
@@ -59,6 +59,12 @@ class Staging:
             with transaction.atomic():
                 self._touch()
                 type(batch[0]).with_staged.bulk_create(batch)
+
+    def add_plain(self, model: type[Sourced], fields: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+        """A quicker `add`, for the tables with millions of rows."""
+        with transaction.atomic():
+            self._touch()
+            insert(model, ("source", *fields), ((self.source.pk, *row) for row in rows))
 
     def change(self, row: Sourced, field: str, value: object) -> None:
         """Set a field. If the row is already stored, the database learns of it at the commit."""

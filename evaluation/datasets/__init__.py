@@ -1,7 +1,5 @@
 """Readers for the files in which captioning and VQA datasets are published."""
 
-import codecs
-
 from evaluation.datasets.coco import read_coco
 from evaluation.datasets.contents import Contents
 from evaluation.datasets.flickr import read_flickr
@@ -9,20 +7,24 @@ from evaluation.datasets.jsonfile import JsonFile
 from evaluation.datasets.karpathy import read_karpathy
 from evaluation.datasets.vqa import read_answers, read_questions
 from evaluation.errors import InputError
+from evaluation.files.rows import as_json
+from evaluation.files.spreadsheet import as_text
 
-FORMATS = "COCO captions, VQA questions or annotations, Karpathy's split JSON, and Flickr token or split files"
+FORMATS = (
+    "photos, COCO captions, VQA questions or annotations, Karpathy's split JSON, Flickr token or split files, "
+    "and CSV with the columns `image` and `caption`"
+)
 
 
 def read_dataset_file(name: str, data: bytes) -> Contents:
     """Recognise the format from the content, and read it."""
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        is_json = data[:1024].lstrip().startswith((b"{", b"["))
-        contents = _read_json(JsonFile(name, data)) if is_json else read_flickr(name, data.decode())
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not a photo, a zip or UTF-8 text. If it is text, save it as UTF-8.") from error
+    if not data.strip():
+        raise InputError(f"{name} is empty.")
+    document = as_json(data)
+    contents = _read_json(JsonFile(name, document)) if document else read_flickr(name, as_text(data))
     if contents is None:
-        raise InputError(f"{name} is in no format that Stumper imports. It reads {FORMATS}.")
+        start = data.strip()[:40].decode(errors="replace")
+        raise InputError(f"{name} is in no format that Stumper imports: it starts with {start!r}. It reads {FORMATS}.")
     return contents
 
 
@@ -33,6 +35,6 @@ def _read_json(file: JsonFile) -> Contents | None:
         return read_answers(file)
     if "sentences" in file.first_row("images"):
         return read_karpathy(file)
-    if "caption" in file.first_row("annotations") or ("images" in file.fields and not file.first_row("annotations")):
+    if "images" in file.fields or "caption" in file.first_row("annotations"):
         return read_coco(file)
     return None

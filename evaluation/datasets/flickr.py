@@ -1,10 +1,11 @@
-"""Flickr8k's and Flickr30k's text files: a caption on each line, or the name of a photo on each line."""
+"""Flickr8k's and Flickr30k's text files: a caption on each line, or a photo's name. Also their copies as CSV."""
 
 import csv
 import io
 import re
 
 from evaluation.datasets.contents import CaptionRow, Contents, ImageRow, split_named_in
+from evaluation.files.spreadsheet import read_spreadsheet
 
 PHOTO = r'[^\t,;|"#\x00]{1,255}?\.(?:jpe?g|png|webp|gif|bmp|tiff?)(?:\.\d)?'
 NAME_ALONE = re.compile(rf'"?({PHOTO}|\d+)"?', re.IGNORECASE)
@@ -17,6 +18,12 @@ LONGEST_LINE = 10_000
 
 
 def read_flickr(name: str, text: str) -> Contents | None:
+    if rows := read_spreadsheet(text, name, ("image", "image_id"), "caption"):
+        named = {row.line: (re.sub(r"#\d+$", "", str(row.image or row.image_id or "").strip()), row) for row in rows}
+        usable = {n: CaptionRow(photo, (row.caption or "").strip()) for n, (photo, row) in named.items() if photo}
+        usable = {n: row for n, row in usable.items() if _is_storable(f"{row.image_id}{row.caption}")}
+        return _with_captions(name, usable, [number for number in named if number not in usable])
+
     lines = ((number, line.strip()) for number, line in enumerate(io.StringIO(text, newline=None), 1))
     filled = {number: line for number, line in lines if line.strip("\t,;| ")}
 
@@ -31,17 +38,28 @@ def read_flickr(name: str, text: str) -> Contents | None:
         return None
 
     if understood is captions:
-        images = [ImageRow(str(key)) for key in dict.fromkeys(row.image_id for row in captions.values())]
-        return Contents(name, "Flickr captions", images, list(captions.values()), unread_lines=unread)
+        return _with_captions(name, captions, unread)
     images = [ImageRow(photo, split=split_named_in(name)) for photo in names.values()]
     return Contents(name, "split list", images, lists_a_split=True, unread_lines=unread)
 
 
+def _with_captions(name: str, captions: dict[int, CaptionRow], unread: list[int]) -> Contents:
+    images = [ImageRow(str(key)) for key in dict.fromkeys(row.image_id for row in captions.values())]
+    return Contents(name, "Flickr captions", images, list(captions.values()), unread_lines=unread)
+
+
 def _caption(line: str) -> CaptionRow | None:
     start = CAPTION_START.match(line)
-    if not start or len(line) > LONGEST_LINE or "\0" in line:
+    if not start or not _is_storable(line):
         return None
-    text = line[start.end() :].strip().rstrip(start[2] or start[3])  # a spreadsheet pads short rows
-    if QUOTED.fullmatch(text):
-        [text] = next(csv.reader([text]))
+    separator = start[2] or start[3]
+    text = line[start.end() :].strip().rstrip(separator)  # a spreadsheet pads short rows
+    if (quoted := QUOTED.match(text)) and text[quoted.end() :][:1] in ("", separator.strip(" ")):
+        [text] = next(csv.reader([quoted[0]]))
+    elif separator == "\t":
+        text = text.partition("\t")[0]  # the rest is other columns
     return CaptionRow(start[1].strip(), text) if text and not ANOTHER_PHOTO.match(text) else None
+
+
+def _is_storable(text: str) -> bool:
+    return len(text) <= LONGEST_LINE and "\0" not in text

@@ -1,5 +1,6 @@
 """A JSON dataset file, decoded a row at a time so that an error can name its place."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -13,7 +14,7 @@ T = TypeVar("T")
 class JsonFile:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
-        self.fields = {} if data[:1024].lstrip().startswith(b"[") else self._decode(data, dict[str, msgspec.Raw], "")
+        self.fields = {} if re.match(rb"\s*\[", data) else self._decode(data, dict[str, msgspec.Raw], "")
 
     def get(self, field: str, kind: Any, default: T) -> T:
         return self._decode(self.fields[field], kind | None, field) or default if field in self.fields else default

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from evaluation.files.captions import IDS, read_references
-from evaluation.files.rows import Rows, decode, read_bytes, utf8
+from evaluation.files.rows import Rows, as_json, decode, read_bytes
 from evaluation.ids import check_known
 
 Rated = tuple[str, Sequence[str], Sequence[float]]  # a caption, its image's references, and people's ratings of it
@@ -32,7 +32,7 @@ def read_ratings(references: Path, ratings: Path) -> list[Rated]:
 
 def read_judgements(path: Path) -> list[Rated]:
     """The one file in which papers pass Flickr8k's ratings around, references included."""
-    images = decode(utf8(read_bytes(path)), dict[str, JudgedImage], path.name)
+    images = decode(as_json(read_bytes(path)), dict[str, JudgedImage], path.name)
     rows = ((key, each.caption, each.rating) for key, image in images.items() for each in image.human_judgement)
     return _gathered({key: image.ground_truth for key, image in images.items()}, rows)
 

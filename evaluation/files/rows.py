@@ -53,15 +53,8 @@ class Rows:
     def __init__(self, path: Path, ids: tuple[str, ...], field: str) -> None:
         self.name, self.field = path.name, field
         content = read_bytes(path)
-        first = content[:4096].decode(json.detect_encoding(content), "ignore").lstrip()[:1]
-        if not first:
-            self.rows = []
-        elif first in "[{":
-            self.rows = self._from_json(utf8(content))
-        else:
-            from evaluation.files.spreadsheet import read_spreadsheet
-
-            self.rows = read_spreadsheet(content, self.name, (*ids, "id"), field)
+        document = as_json(content)
+        self.rows = self._from_json(document) if document else self._from_spreadsheet(content, ids)
         if not self.rows:
             raise InputError(f"{self.name} is empty: it has nothing to score.")
         key = next((key for key in (*ids, "id") if getattr(self.rows[0], key) is not None), ids[0])
@@ -83,6 +76,18 @@ class Rows:
         line = self.rows[index].line
         place = f"line {line}" if line else f"entry {index + 1}"
         return InputError(f"{self.name}, {place}: `{field}` is missing. Every entry needs one.")
+
+    def _from_spreadsheet(self, content: bytes, ids: tuple[str, ...]) -> list[Row]:
+        from evaluation.files.spreadsheet import as_text, read_spreadsheet
+
+        text = as_text(content)
+        rows = read_spreadsheet(text, self.name, (*ids, "id"), self.field)
+        if rows is None and content.strip():
+            raise InputError(
+                f"{self.name} is neither JSON nor a CSV file whose header has the columns `{ids[0]}` and "
+                f"`{self.field}`. It starts with {(text or content)[:30]!r}."
+            )
+        return rows or []
 
     def _from_json(self, text: bytes) -> list[Row]:
         line_end = text.find(b"\n", text.find(b"}"))
@@ -119,10 +124,11 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
-def utf8(content: bytes) -> bytes:
-    """JSON may also come as UTF-16, or with a byte order mark."""
+def as_json(content: bytes) -> bytes:
+    """In UTF-8, as msgspec needs it. Empty unless the content opens like a JSON list or object."""
     encoding = json.detect_encoding(content)
-    return content if encoding == "utf-8" else content.decode(encoding, "replace").encode()
+    document = content if encoding == "utf-8" else content.decode(encoding, "replace").encode()
+    return document if re.match(rb"\s*[\[{]", document) else b""
 
 
 def decode(content: bytes, kind: Any, place: str) -> Any:

@@ -6,32 +6,34 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import charset_normalizer
 import msgspec
+from charset_normalizer import from_bytes
 
 from evaluation.errors import InputError
 from evaluation.files.rows import Row
 
 DELIMITERS = ",;\t|"
 LINES_ABOVE_HEADER = 20
-SYNONYMS = {"imageid": "image_id", "questionid": "question_id", "file_name": "image", "filename": "image"}
+SYNONYMS = {"imageid": "image_id", "questionid": "question_id"}
+SYNONYMS |= dict.fromkeys(("file_name", "filename", "image_name", "photo"), "image")
 TEXTS = ("caption", "answer")  # an empty cell is an empty text here, and a missing value elsewhere
 NUMBERS = ("rating", "answerable")
 COLUMNS = {"id", "image_id", "image", "question_id", "question", "answer_type", "question_type", *TEXTS, *NUMBERS}
 
 
-def read_spreadsheet(content: bytes, name: str, ids: tuple[str, ...], field: str) -> list[Row]:
-    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    lines = io.StringIO(str(text or ""), newline="").readlines()
+def as_text(content: bytes) -> str:
+    return str(from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+
+
+def read_spreadsheet(text: str, name: str, ids: tuple[str, ...], field: str) -> list[Row] | None:
+    """The rows below the header, unless no line near the top names `field` and one of `ids`."""
+    lines = io.StringIO(text, newline="").readlines()
     for skipped, line in enumerate(islice(lines, LINES_ABOVE_HEADER)):
         for delimiter in DELIMITERS:
             header = [_column(cell) for cell in line.split(delimiter)]
             if field in header and set(ids) & set(header):
                 return list(_rows(_records(lines, skipped, delimiter, name), name))
-    raise InputError(
-        f"{name} is neither JSON nor a CSV file whose header has the columns `{ids[0]}` and `{field}`. "
-        f"It starts with {str(text or content)[:30]!r}."
-    )
+    return None
 
 
 def _column(cell: str) -> str:

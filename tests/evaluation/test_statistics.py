@@ -52,6 +52,7 @@ def test_agreement_is_perfect_when_people_rank_as_the_metric_does():
     found = metric_agreement([*rows, ("unrated", references, [])], ["rouge", "cider"])
     assert found["agreement"] == {"ROUGE_L": {"tau_c": 1, "tau_b": pytest.approx(1), "interval": [1, 1]}}
     assert (found["captions"], found["ratings"], found["images"]) == (3, 6, 1)
+    assert metric_agreement([("unrated", references, []), *rows], ["rouge"], images=[5, 7, 7, 9])["images"] == 2
 
 
 @pytest.mark.parametrize("ratings", [[], [[1]], [[2], [2]], [[1], [float("nan")]]])

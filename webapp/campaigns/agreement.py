@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -34,13 +35,15 @@ def measure(attempt: Attempt, campaign: int) -> dict[str, Any]:
     given: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for criterion, candidate, value in ratings.order_by("pk").values_list("criterion", "candidate", "value"):
         given[criterion][candidate].append(value)
-    texts = _with_references(Candidate.objects.filter(pk__in=ratings.values("candidate")))
+    candidates = Candidate.objects.filter(pk__in=ratings.values("candidate"))
+    texts, images = _with_references(candidates), dict(candidates.values_list("pk", "image"))
 
     criteria, problems = [], []
     for done, (criterion, values) in enumerate(given.items()):
         attempt.progress(done / len(given), f"Scoring the captions for “{criterion}”")
         try:
-            measured = evaluation.metric_agreement((*texts[pk], values[pk]) for pk in values)
+            rows = [(*texts[pk], values[pk]) for pk in values]
+            measured = evaluation.metric_agreement(rows, images=[images[pk] for pk in values])
         except InputError as error:
             problems.append(f"{criterion}: {error}")
         else:
@@ -50,7 +53,7 @@ def measure(attempt: Attempt, campaign: int) -> dict[str, Any]:
     return {"url": reverse("agreement", args=[attempt.job.pk]), "criteria": criteria, "problems": problems}
 
 
-def _with_references(candidates: Any) -> dict[int, tuple[str, list[str]]]:
+def _with_references(candidates: QuerySet[Candidate]) -> dict[int, tuple[str, list[str]]]:
     """A caption that is itself a reference is scored against the others."""
     captions = defaultdict(list)
     references = Caption.objects.filter(image__in=candidates.values("image")).order_by("pk")

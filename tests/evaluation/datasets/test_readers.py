@@ -14,14 +14,17 @@ from evaluation.question_types import OPENINGS, question_type
     "text",
     [
         "a.jpg#0\tA dog, running .\nb.jpg#0\tA café .\n",
-        "\ufeffa.jpg#0\tA dog, running .\r\n\r\nb.jpg#0\tA café .",
+        "a.jpg#0\tA dog, running .\r\n\r\nb.jpg#0\tA café .",
         'image,caption\na.jpg,"A dog, running ."\nb.jpg,A café .\n',
         "My captions;;\nimage;caption;\na.jpg;A dog, running .;\n;;\nb.jpg;A café .;\n",
+        'Note,Caption,Photo\nseen,"A dog, running .",a.jpg\n,A café .,b.jpg\n',
+        "a.jpg#0\tA dog, running .\tchecked\nb.jpg#0\tA café .\t\n",
         "image_name| comment_number| comment\na.jpg| 0| A dog, running .\nb.jpg| 0| A café .\n",
     ],
 )
-def test_flickr_captions_as_people_save_them(text):
-    contents = read_dataset_file("captions.txt", text.encode())
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_flickr_captions_as_people_save_them(text, encoding):
+    contents = read_dataset_file("captions.txt", text.encode(encoding))
     assert [(row.image_id, row.caption) for row in contents.captions] == [
         ("a.jpg", "A dog, running ."),
         ("b.jpg", "A café ."),
