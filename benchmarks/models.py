@@ -85,7 +85,7 @@ def captions(bench: Bench) -> None:
 
 def vqa(bench: Bench) -> None:
     task, folder = TASKS["vqa"], bench.data / "vqa_v2"
-    sources = [*sorted(folder.glob("v2_*.json")), "--images", folder / "train2014"]
+    sources: list[str | Path] = [*sorted(folder.glob("v2_*.json")), "--images", folder / "train2014"]
     release = bench.release("vqa", "vqa-lstm", *sources, "--split", "hash")
     annotations = release.references_path(task, bench.split)
 

@@ -25,7 +25,7 @@ def stumper(lab, monkeypatch, capsys):
 
 def test_train_then_predict(stumper, lab):
     status, printed = stumper("train show-tell copy --out run --set preset=quick --set epochs=2")
-    assert status == 0 and "Epoch 2 of 2: validation loss" in printed
+    assert status == 0 and "Epoch 2 of 2: validation loss" in printed and "Finished. Kept epoch" in printed
     assert stumper("predict run copy --out new/results.json")[0] == 0
     assert [row["image_id"] for row in json.loads((lab.folder / "new/results.json").read_text())] == [17, 18, 19, 20]
     assert (lab.folder / "home/cache/features").is_dir()

@@ -122,7 +122,7 @@ def _progress_bar(score: "Column | None" = None) -> Iterator["Report"]:
 
         def report(progress: "Progress") -> None:
             bar.update(job, completed=progress.fraction, description=progress.message)
-            if progress.samples or (progress.fraction == 1 and progress.step is None):
+            if progress.samples:
                 line = progress.message
                 if score and progress.val_score is not None:
                     value = progress.val_score * score.scale
@@ -130,3 +130,4 @@ def _progress_bar(score: "Column | None" = None) -> Iterator["Report"]:
                 console.print(line)
 
         yield report
+    console.print(bar.tasks[0].description)
