@@ -75,13 +75,10 @@ class CaptionScorer:
         check_known(self.references.index, keys, source)
         check_lengths(keys, [len(caption) for caption in captions], source)
         images = np.array([self.references.index[key] for key in keys])
-        batches = list(self.references.candidates(images, captions))
-        return Tally.together(
-            [
-                Tally(np.vstack([metric.statistics(batch) for batch in batches]), metric.scores)
-                for metric in self.metrics.values()
-            ]
-        )
+        metrics, batches = self.metrics.values(), self.references.candidates(images, captions)
+        done = [[metric.statistics(batch) for metric in metrics] for batch in batches]
+        parts = zip(metrics, zip(*done, strict=True), strict=True)
+        return Tally.together([Tally(np.vstack(rows), metric.scores) for metric, rows in parts])
 
     def _tally_all(self, results: Mapping[Any, str], source: str) -> Tally:
         return self.tally(list(self.references.index), in_order(self.references.index, results, source), source)

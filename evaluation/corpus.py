@@ -1,7 +1,7 @@
 """The two sides that a caption metric compares."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -82,6 +82,7 @@ class Candidates:
     pair_candidate: np.ndarray
     pair_reference: np.ndarray
     first_pair: np.ndarray  # of each candidate
+    shared: dict[str, Any] = field(default_factory=dict)  # what one metric works out and another needs too
 
     def __len__(self) -> int:
         return len(self.tokens)

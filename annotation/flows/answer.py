@@ -11,7 +11,10 @@ from annotation.flows.base import Flow, Line, OptionsForm, ResponseForm, origin,
 from annotation.models import Answer, Campaign, Image, Question, Response, Slot
 
 MOST_WORDS = 8
-NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+NUMBER_WORD = re.compile(
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred"
+    r"|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty(-\w+)?"
+)
 PADDED_YES_OR_NO = re.compile(r"(yes\b|no(?=\s*[,;:.!]| (?:it|he|she|they|there|i)\b)).*\w", re.IGNORECASE)
 
 
@@ -32,8 +35,8 @@ class AnswerForm(ResponseForm):
             raise ValidationError(f"Give a brief phrase, not a sentence: {MOST_WORDS} words at most.")
         if padded := PADDED_YES_OR_NO.match(text):
             raise ValidationError(f"Write just “{padded[1].lower()}”.")
-        if len(said) == 1 and said[0] in NUMBERS:
-            raise ValidationError(f"Write numbers in digits: {NUMBERS.index(said[0])}.")
+        if all(map(NUMBER_WORD.fullmatch, said)):
+            raise ValidationError("Write numbers in digits.")
         return text
 
 

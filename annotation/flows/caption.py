@@ -29,7 +29,7 @@ class CaptionFlow(Flow):
     noun = "caption"
     per_item = 5
     form = CaptionForm
-    instructions = """Tell someone who cannot see the photo what it shows, in one sentence.
+    instructions = """Tell someone who cannot see the photo what it shows, in one English sentence.
 - Use at least 8 words.
 - Cover what matters in the scene, and leave out the small stuff.
 - Start with the subject, not with “There is”.

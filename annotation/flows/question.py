@@ -1,5 +1,6 @@
 """Stump the robot: ask what a person can answer from the photo and a robot cannot, as in VQA (Antol et al. 2015)."""
 
+import re
 from functools import cached_property
 
 from django.core.exceptions import ValidationError
@@ -12,6 +13,8 @@ FILLERS = frozenset({"a", "an", "the", "this", "that", "these", "those", "is", "
 FILLERS |= {"photo", "picture", "image", "please"}
 OWN_QUESTIONS_COMPARED = 500  # the latest ones
 ALIKE = 0.75  # the share of their words that two questions must have in common to count as one
+QUOTATION = re.compile(r'["“].*?["”]')
+SECOND_QUESTION = re.compile(r"\?|\band,? (what|where|when|who|why|how|which) (is|are|do|does|many)\b", re.IGNORECASE)
 
 
 def alike(first: str, second: str) -> bool:
@@ -29,7 +32,7 @@ class QuestionForm(ResponseForm):
 
     def clean_text(self) -> str:
         text = self.cleaned_data["text"].rstrip("?!. ")
-        if "?" in text:
+        if SECOND_QUESTION.search(QUOTATION.sub("", text)):
             raise ValidationError("Ask one question only.")
         if len(words(text)) < FEWEST_WORDS:
             raise ValidationError(f"Ask a whole question, of at least {FEWEST_WORDS} words.")

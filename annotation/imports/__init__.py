@@ -49,5 +49,5 @@ def _no_photos(file: Contents) -> str:
     first = file.images[0]
     return (
         f"{file.name} is about {len(file.images):,} photos, such as {first.name or f'image {first.id}'}, and the "
-        "dataset has none of them. Add the photos to this import (--images), or import them first."
+        "dataset has none of them. Add the photos to this import, or import them first."
     )

@@ -21,6 +21,7 @@ from evaluation.errors import InputError
 Matched = list[tuple[Contents, dict[ImageKey, Image]]]  # each file, with those of its images that have a photo
 
 ID_IN_NAME = re.compile(r"(?:.*_(?=\d{12}$))?(\d{1,15})")  # COCO_train2014_000000000025, or the number alone
+NUMBER = re.compile(r"\d{1,15}")
 THREADS = 4
 
 
@@ -31,7 +32,8 @@ class ImageIndex:
         self.staging = staging
         self.report = staging.report
         self.images: dict[str, Image] = {}  # by file name, whatever its case
-        self.given: dict[str, dict[str, Image]] = defaultdict(dict)  # this import's photos, by name and then path
+        self.given: dict[str, list[tuple[str, Image]]] = defaultdict(list)  # this import's photos and paths, by name
+        self.namesakes: dict[str, list[tuple[str, Image]]] = defaultdict(list)  # the same for all photos
         self.by_id: dict[int, Image] = {}
         self.by_stem: dict[ImageKey, list[Image]] = defaultdict(list)
         for image in staging.dataset.images.order_by("pk"):
@@ -53,9 +55,14 @@ class ImageIndex:
 
     def match(self, file: Contents) -> dict[ImageKey, Image]:
         """The images that the file names. They take on the ids that it gives them."""
-        found = {}
+        found: dict[ImageKey, Image] = {}
+        named_as: dict[str, str] = {}
         for row in file.images:
             if image := self._find(file, row):
+                other = named_as.setdefault(image.file_name, row.name)
+                if not _may_be_one(_path(other), _path(row.name)) and _base_name(other) == _base_name(row.name):
+                    problem = f"names both {other} and {row.name}, but only {image.given_path} fits either"
+                    raise InputError(f"{file.name} {problem}. Import both photos with it, in their folders.")
                 found[row.key] = image
                 if row.id is not None:
                     self._number(file, image, row.id)
@@ -77,14 +84,16 @@ class ImageIndex:
             self.report.present["image"] += 1
         else:
             staging = self.staging
-            image = Image(dataset=staging.dataset, source=staging.source, file_name=name.name, **photo._asdict())
+            names = {"file_name": name.name, "given_path": path}
+            image = Image(dataset=staging.dataset, source=staging.source, **names, **photo._asdict())
             self._remember(image)
             self.report.added["image"] += 1
-        self.given[_folded(_base_name(path))][_folded(path)] = image
+        self.given[_folded(_base_name(path))].append((_path(path), image))
         return image
 
     def _remember(self, image: Image) -> None:
         self.images[_folded(image.file_name)] = image
+        self.namesakes[_folded(_base_name(image.given_path))].append((_path(image.given_path), image))
         if image.public_id is not None:
             self.by_id[image.public_id] = image
         stem = _folded(PurePosixPath(image.file_name).stem)
@@ -94,18 +103,21 @@ class ImageIndex:
 
     def _find(self, file: Contents, row: ImageRow) -> Image | None:
         name = _folded(_base_name(row.name))
-        if given := self.given.get(name):
-            tail = "/" + _folded(row.name.replace("\\", "/"))
-            options = [image for path, image in given.items() if f"/{path}".endswith(tail)] or list(given.values())
+        if name and (namesakes := self.given.get(name) or self.namesakes.get(name)):
+            options = _best_fits(row, namesakes)
         elif name in self.images:
             options = [self.images[name]]
         elif row.id is None or (row.name and not ID_IN_NAME.fullmatch(PurePosixPath(name).stem)):
-            options = self.by_stem.get(name, [])
+            options = self.by_stem.get(name) or (self.by_stem.get(int(name), []) if NUMBER.fullmatch(name) else [])
         else:  # COCO gave the same photos other names in 2017, and VQA gives no names at all
             options = [self.by_id[row.id]] if row.id in self.by_id and not name else self.by_stem.get(row.id, [])
         names = sorted({image.file_name for image in options})
         if len(names) > 1:
-            raise InputError(f"{file.name}: {row.name or row.id} could be {names[0]} or {names[1]}. Rename one photo.")
+            first, second = (self.images[_folded(name)].given_path for name in names[:2])
+            raise InputError(
+                f"{file.name}: {row.name or row.id} could be {first} or {second}, which the dataset calls {names[0]} "
+                f"and {names[1]}. Name each photo with its folder, or give the photos different names."
+            )
         return options[0] if options else None
 
     def _number(self, file: Contents, image: Image, public_id: int) -> None:
@@ -120,6 +132,21 @@ class ImageIndex:
             self.by_id[public_id] = image
         else:
             self.report.skip("image id", "the image keeps the id that it had", f"{public_id} for {image}")
+
+
+def _best_fits(row: ImageRow, namesakes: list[tuple[str, Image]]) -> list[Image]:
+    """Among photos of one name, the one with the row's id or else those in the folder that it names."""
+    numbered = [image for _, image in namesakes if row.id is not None and image.public_id == row.id]
+    placed = [image for path, image in namesakes if _may_be_one(path, _path(row.name))]
+    return numbered or placed or [image for _, image in namesakes]
+
+
+def _may_be_one(path: str, other: str) -> bool:
+    return path.endswith(other) or other.endswith(path)
+
+
+def _path(name: str) -> str:
+    return "/" + _folded(name.replace("\\", "/")).removeprefix("./")
 
 
 def _store(file: InputFile) -> tuple[InputFile, photos.StoredPhoto | photos.UnusablePhoto]:

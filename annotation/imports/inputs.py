@@ -14,6 +14,9 @@ from evaluation.datasets.contents import Contents
 from evaluation.errors import InputError
 
 MAX_ANNOTATION_BYTES = 2**30
+NOT_A_PHOTO = (
+    "a folder or zip gives only its JPEG, PNG, WebP, GIF, BMP and TIFF photos. Give annotation files on their own"
+)
 
 
 class InputFile(NamedTuple):
@@ -48,7 +51,7 @@ def sort_inputs(inputs: Iterable[InputFile], report: Report) -> Iterator[tuple[l
             if path.suffix.lower() in photos.SUFFIXES:
                 pictures.append(file)
             elif file.in_folder:
-                report.skip("file", "only JPEG, PNG, WebP, GIF, BMP and TIFF are taken from a folder or zip", path.name)
+                report.skip("file", NOT_A_PHOTO, path.name)
             else:
                 contents.append(_read(file, report))
         yield pictures, contents

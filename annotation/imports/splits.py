@@ -28,21 +28,21 @@ def assign_splits(index: ImageIndex, matched: Matched, choice: str) -> None:
             for image in (image for image in found.values() if not image.split_stated):
                 stated.setdefault(image.file_name, file.split_hint)
 
-    moved = 0
+    moved: Counter[str] = Counter()  # by the split that they left
     for image in index.images.values():
         split = stated.get(image.file_name) or image.split or dealt(image)
         is_stated = image.split_stated or image.file_name in stated
         if split in closed and not is_stated:
             split = Split.OTHER
-        moved += image.split not in ("", split)
+        moved[image.split] += image.split not in ("", split)
         index.staging.change(image, "split", split)
         index.staging.change(image, "split_stated", is_stated)
     index.report.notes += _describe(Counter(image.split for image in index.images.values()), moved)
 
 
 def _chosen(index: ImageIndex, matched: Matched, choice: str) -> dict[str, str]:
-    groups = [*index.given.values(), *(found for _, found in matched)]
-    images = (image for group in groups for image in group.values())  # type: ignore[attr-defined]
+    images = [image for namesakes in index.given.values() for _, image in namesakes]
+    images += [image for _, found in matched for image in found.values()]
     return {image.file_name: dealt(image) if choice == DEAL else choice for image in images}
 
 
@@ -59,8 +59,10 @@ def _listed(matched: Matched) -> dict[str, str]:
     return splits
 
 
-def _describe(sizes: Counter[str], moved: int) -> list[str]:
-    notes = [f"Moved {counted(moved, 'image')} to another split."] if moved else []
+def _describe(sizes: Counter[str], moved: Counter[str]) -> list[str]:
+    notes = [f"Moved {counted(moved.total(), 'image')} to another split."] if moved.total() else []
+    if moved[Split.TEST]:
+        notes.append(f"{moved[Split.TEST]:,} left the test split, so students can now see their references.")
     if sizes:
         notes.append("Splits now: " + ", ".join(f"{sizes[split]:,} {split}" for split in Split if sizes[split]) + ".")
     if sizes[Split.OTHER]:

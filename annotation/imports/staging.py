@@ -11,6 +11,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotation.batches import BATCH_SIZE, batches, insert
+from annotation.hiding import hide_test_references
 from annotation.imports.report import Report, counted
 from annotation.models import Answer, Caption, Dataset, Image, Question, QuestionLabels, Source
 from annotation.models.datasets import Sourced
@@ -41,13 +42,13 @@ class Staging:
                 self._tell(0, "Waiting for another import into this dataset")
                 other = self.dataset.sources.filter(ready=False).first()
                 if other and other.touched_at < timezone.now() - ABANDONED_AFTER:
-                    _discard(other)
+                    discard(other)
                 else:
                     time.sleep(0.5)
 
     def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
         if error:
-            _discard(self.source)
+            discard(self.source)
 
     def progress(self, fraction: float, message: str) -> None:
         if timezone.now() - self.source.touched_at > ABANDONED_AFTER / 10:
@@ -81,7 +82,10 @@ class Staging:
             model.with_staged.bulk_create(
                 rows.values(), BATCH_SIZE, update_conflicts=True, update_fields=[field], unique_fields=["id"]
             )
-        self.dataset.refresh_from_db()
+        self.dataset = Dataset.objects.select_for_update(no_key=True).get(pk=self.dataset.pk)
+        if (Image, "split") in self._changes and (withheld := hide_test_references(self.dataset)):
+            releases = ", ".join(map(str, withheld))
+            self.report.notes.append(f"Students can no longer open {releases}: it has references that are now in test.")
         for license in (license for file in contents for license in file.licenses):
             if license not in self.dataset.licenses:
                 self.dataset.licenses.append(license)
@@ -98,7 +102,7 @@ class Staging:
             raise InputError("This import stalled, and a later one took its place. Nothing was added; import again.")
 
 
-def _discard(source: Source) -> None:
+def discard(source: Source) -> None:
     if not Source.objects.filter(pk=source.pk, ready=False).exists():
         return
     for model in (Answer, QuestionLabels, Question, Caption, Image):

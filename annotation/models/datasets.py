@@ -82,7 +82,8 @@ class Numbered(Sourced):
 
 
 class Image(Numbered):
-    file_name = models.TextField()
+    file_name = models.TextField()  # unique in the dataset, and so sometimes not the name that it came with
+    given_path = models.TextField()  # the name that it came with, and its folders
     sha256 = models.CharField(max_length=64)  # upright and without a location; often the original itself
     original_sha256 = models.CharField(max_length=64)
     width = models.PositiveIntegerField()

@@ -12,6 +12,7 @@ class Release(models.Model):
     files = models.JSONField()  # path to SHA-256, for all but the images, which images.json lists
     items = models.JSONField()  # task, then split, to its number of items
     card = models.JSONField()
+    withheld = models.BooleanField(default=False)  # from students: it shows references that have since been hidden
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

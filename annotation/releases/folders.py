@@ -12,8 +12,13 @@ from annotation import files
 from annotation.models import Release
 from annotation.progress import Progress, quiet
 from evaluation.errors import InputError
+from evaluation.records import ImageRecord
 from evaluation.release import IMAGE_FOLDER, IMAGE_INDEX, MANIFEST, ImageIndex, ReleaseFolder
 from evaluation.tasks import TASKS
+
+
+def image_records(release: Release) -> list[ImageRecord]:
+    return msgspec.json.decode(files.read_stored(release.files[IMAGE_INDEX]), type=ImageIndex).images
 
 
 def contents(release: Release, hidden_splits: Collection[str] = (), images: bool = True) -> dict[str, str]:
@@ -21,8 +26,7 @@ def contents(release: Release, hidden_splits: Collection[str] = (), images: bool
     hidden = {f"{split}/{task.references_file}" for split in hidden_splits for task in TASKS.values()}
     listed = {path: sha256 for path, sha256 in release.files.items() if path not in hidden}
     if images:
-        index = msgspec.json.decode(files.read_stored(release.files[IMAGE_INDEX]), type=ImageIndex)
-        listed |= {f"{IMAGE_FOLDER}/{image.file_name}": image.sha256 for image in index.images}
+        listed |= {f"{IMAGE_FOLDER}/{image.file_name}": image.sha256 for image in image_records(release)}
     return listed
 
 

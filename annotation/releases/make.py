@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from annotation import files
+from annotation.hiding import hide_test_references
 from annotation.imports.report import counted
 from annotation.models import Dataset, Release
 from annotation.progress import Progress, portion, quiet
@@ -79,6 +80,8 @@ def _publish(snapshot: Snapshot, items: dict[str, dict[str, int]], stored: dict[
         DATA_CARD: files.store_bytes(card.encode()),
     }
     release.save()
+    if dataset.sources.filter(ready=True).exclude(pk__in=snapshot.sources).exists():
+        hide_test_references(dataset)  # an import ended meanwhile, and may have moved images
     return release
 
 

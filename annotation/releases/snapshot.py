@@ -65,7 +65,7 @@ class Snapshot:
         self._progress = progress
         self._images: dict[int, tuple[int, str]] = {}  # primary key to id and split
 
-        self._sources = set(dataset.sources.filter(ready=True).values_list("pk", flat=True))
+        self.sources = set(dataset.sources.filter(ready=True).values_list("pk", flat=True))
         _number_new_rows(dataset)
         self._read_images()
         self._read_captions()
@@ -120,7 +120,7 @@ class Snapshot:
         stored = Answer.with_staged.filter(question__in=questions).order_by("question", "pk")
         answers = defaultdict(list)
         for row in stored.values_list("question", "source", "response", "text", "confidence", "number", named=True):
-            if row.source in self._sources:
+            if row.source in self.sources:
                 answers[row.question].append(row)
         return answers
 
@@ -130,7 +130,7 @@ class Snapshot:
         total, done, last = rows.count(), 0, -1
         while page := list(rows.filter(public_id__gt=last).values_list("public_id", "pk", "source", *fields)[:PAGE]):
             self._progress((step + min(done / total, 1)) / 3, f"Reading {model._meta.verbose_name_plural}")
-            yield [row for row in page if row[2] in self._sources]
+            yield [row for row in page if row[2] in self.sources]
             done, last = done + len(page), page[-1][0]
 
     def _keep(self, kind: str, records: list[tuple[str, Any]]) -> None:

@@ -85,7 +85,7 @@ class Rows:
         if rows is None and content.strip():
             raise InputError(
                 f"{self.name} is neither JSON nor a CSV file whose header has the columns `{ids[0]}` and "
-                f"`{self.field}`. It starts with {(text or content)[:30]!r}."
+                f"`{self.field}`. " + (f"It starts with {text[:30]!r}." if text else "It is not text.")
             )
         return rows or []
 

@@ -67,8 +67,8 @@ class Cider(MeanMetric):
         if len(self.documents) >= FEW_IMAGES:
             return []
         return [
-            f"CIDEr's IDF is meaningless with so few images ({len(self.documents)}); with one, even a perfect caption "
-            "scores 0. Take the IDF from a larger set of references (`stumper score captions --idf FILE`)."
+            f"CIDEr's weights (IDF) are unreliable, because they come from fewer than {FEW_IMAGES} images. With one, "
+            "even a perfect caption scores 0. On the command line, --idf FILE takes them from a larger set."
         ]
 
     def explain(self, candidate: Candidates) -> dict[str, Any]:

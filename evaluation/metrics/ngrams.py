@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -77,10 +78,18 @@ class Overlap(NamedTuple):
 
 class Matcher:
     def __init__(self, references: References) -> None:
-        self.ngrams = Ngrams.of_references(references)
-        self.places = [Lookup(pack(each.gram, references.images[each.sentence])) for each in self.ngrams.orders]
+        self.ngrams, self.images = Ngrams.of_references(references), references.images
+
+    @cached_property
+    def places(self) -> list[Lookup]:
+        return [Lookup(pack(each.gram, self.images[each.sentence])) for each in self.ngrams.orders]
 
     def match(self, candidates: Candidates) -> tuple[Ngrams, list[Overlap]]:
+        if "ngrams" not in candidates.shared:
+            candidates.shared["ngrams"] = self._match(candidates)
+        return candidates.shared["ngrams"]
+
+    def _match(self, candidates: Candidates) -> tuple[Ngrams, list[Overlap]]:
         ngrams, overlaps = Ngrams.of(candidates.tokens), []
         for n, numbers in enumerate(self.ngrams.numbers_of(ngrams)):
             ours, theirs = ngrams.orders[n], self.ngrams.orders[n]

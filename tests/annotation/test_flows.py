@@ -25,7 +25,9 @@ def rating_campaign(dataset, systems=(), **fields):
         ("question", "what colour is this dog in the photo", "The robot already knows “What colour is the dog?”"),
         ("answer", "Yes, it is", "Write just “yes”."),
         ("answer", "no it is not", "Write just “no”."),
-        ("answer", "Three", "Write numbers in digits: 3."),
+        ("answer", "Three", "Write numbers in digits."),
+        ("answer", "twenty two", "Write numbers in digits."),
+        ("question", "What is it and where is it?", "Ask one question only."),
         ("answer", "I think that it is probably some kind of dog", "not a sentence"),
         ("answer", "?", "Give an answer."),
     ],
@@ -67,6 +69,12 @@ def test_questions_come_one_after_another_and_flow_on_to_others(dataset):
     assert "Is the &lt;b&gt;dog" in answerer.reload()
     assert answers.slots.count() == 10
     assert Browser(answers, first.client).ticket is None
+
+
+def test_a_question_may_quote_a_question(dataset):
+    add(dataset, [1])
+    Browser(campaign_on(dataset, "question")).send(text='Does the sign say "Why?" in red?')
+    assert Question.objects.get().text == 'Does the sign say "Why?" in red?'
 
 
 def test_a_worker_may_not_reuse_a_question(dataset):

@@ -93,6 +93,23 @@ def test_different_photos_with_one_name_are_both_kept(dataset):
     assert any(line.startswith("Renamed 1 photo") for line in lines)
 
 
+@pytest.mark.parametrize("together", [True, False])
+def test_photos_of_one_name_are_told_apart_by_their_folders(dataset, together):
+    days = [file(f"cam/{day}/1.JPG", photo()) for day in ("mon", "tue")]
+    captions = file("cam.csv", "tue\\1.jpg,Tuesday\nmon/1.JPG,Monday\n")
+    for inputs in [[*days, captions]] if together else [days[:1], days[1:], [captions]]:
+        import_files(dataset, inputs)
+    found = dict(dataset.captions.values_list("text", "image__given_path"))
+    assert found == {"Monday": "cam/mon/1.JPG", "Tuesday": "cam/tue/1.JPG"}
+    with pytest.raises(InputError, match=r"1\.jpg could be cam/"):
+        import_files(dataset, [file("vague.csv", "1.jpg,Some day\n")])
+
+
+def test_two_photos_captions_never_land_on_one(dataset):
+    with pytest.raises(InputError, match=r"names both mon/1\.jpg and tue/1\.jpg"):
+        add(dataset, [1], file("cam.csv", "mon/1.jpg,Monday\ntue/1.jpg,Tuesday\n"))
+
+
 def test_adding_images_moves_none(dataset):
     add(dataset, range(40), split="")
     before = splits(dataset)

@@ -18,7 +18,7 @@ def test_a_line_break_is_a_space(captions, outputs, line_break):
 def test_one_image_gets_a_note_and_can_borrow_the_idf(captions, outputs):
     alone = score_captions(captions, {1: outputs[1]}, ["cider"], subset=True)
     assert alone.scores["CIDEr"] == 0
-    assert "IDF is meaningless" in alone.notes[0]
+    assert "(IDF) are unreliable" in alone.notes[0]
     borrowed = score_captions(captions, {1: outputs[1]}, ["cider"], subset=True, idf=captions)
     assert borrowed.scores == pytest.approx(score_captions(captions, outputs, ["cider"]).items["1"])
     assert borrowed.signature != alone.signature

@@ -10,11 +10,15 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from tests.factories import campaign_on
+from annotation.imports import import_files
+from annotation.releases.make import make_release
+from tests.factories import campaign_on, file
 from webapp.jobs.models import Job
 from webapp.runs.jobs import launch
 
-STAFF_ONLY = re.compile(r"campaign|agreement|import|people|invitation|member|dataset-sources|release-make|entry-rate")
+STAFF_ONLY = re.compile(
+    r"campaign|agreement|import|people|invitation|member|dataset-sources|dataset-delete|release-make|entry-rate"
+)
 
 
 @pytest.fixture
@@ -112,6 +116,20 @@ def test_no_link_leads_a_student_to_a_test_reference(lab, addresses, work):
 
     assert leaks(lab.student) == []
     assert len(leaks(lab.researcher)) > 5
+
+
+def test_references_that_move_into_the_test_split_become_hidden_everywhere(lab):
+    entry = lab.upload("Fine", {3: "a bus", 4: "kids"}, client=lab.student)
+    explanation = lab.student.post(f"/entries/{entry.pk}/explain/3/").url
+    options = {"systems": [], "references": True, "criteria": ["accurate"]}
+    campaign = campaign_on(lab.dataset, "rating", options=options, split="val", per_item=1)
+
+    lines = import_files(lab.dataset, [file("moved.txt", "3.jpg#0\tA bus drives past.")], split="test").report["lines"]
+    assert "Students can no longer open Photos v1: it has references that are now in test." in lines
+    for address in (f"/releases/{lab.release.pk}/annotations.zip", entry.get_absolute_url(), explanation):
+        assert [client.get(address).status_code for client in (lab.researcher, lab.student)] == [200, 403]
+    assert set(campaign.slots.values_list("image__file_name", flat=True)) == {"4.jpg"}
+    assert lab.student.get(f"/releases/{make_release(lab.dataset).pk}/").status_code == 200
 
 
 def test_a_search_does_not_tell_a_student_what_test_references_say(lab):

@@ -24,6 +24,13 @@ def test_an_upload_gets_the_librarys_scores_and_its_rank(lab):
     assert names(lab.student.get(lab.board() + "?q=wea")) == ["Weak"]
 
 
+def test_photos_may_be_named_and_equal_scores_share_a_rank(lab):
+    lab.upload("By id", GOOD)
+    lab.upload("By name", {f"{key}.jpg": text for key, text in GOOD.items()})
+    lab.upload("Weak", WORDY)
+    assert [row.rank for row in lab.owner.get(lab.board()).context["page"]] == [1, 1, 3]
+
+
 def test_answers_are_scored_too(lab):
     assert lab.upload("Half", {30: "Red.", 40: "blue"}, task="vqa").scores["accuracy"] == 50
 

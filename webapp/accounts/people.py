@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Membership, Project, Role
 from webapp.accounts.models import Invitation
-from webapp.pages.access import Request, page_of, require
+from webapp.pages.access import Request, page_of, require, require_owner
 from webapp.pages.links import only_this_machine
 from webapp.pages.lists import searched
 
@@ -16,7 +16,7 @@ from webapp.pages.lists import searched
 @page_of(Project, "pk", staff=True)
 def people(request: Request, project: Project) -> HttpResponse:
     if request.method == "POST" and (role := request.POST.get("role", "")) in Role.values:
-        _require_owner(request)
+        require_owner(request)
         project.invitations.create(role=role)
         return redirect("people", project.pk)
     members = project.memberships.select_related("user").order_by("role", "user__username")
@@ -32,7 +32,7 @@ def people(request: Request, project: Project) -> HttpResponse:
 @require_POST
 @page_of(Invitation)
 def revoke(request: Request, invitation: Invitation) -> HttpResponse:
-    _require_owner(request)
+    require_owner(request)
     invitation.delete()
     return redirect("people", request.member.project_id)
 
@@ -53,7 +53,3 @@ def change_member(request: Request, membership: Membership) -> HttpResponse:
         membership.save()
         messages.success(request, f"{membership.user} now has the role {role}.")
     return redirect("people", request.member.project_id)
-
-
-def _require_owner(request: Request) -> None:
-    require(request.member.is_owner, "Only the project's owners can do that.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -63,7 +63,10 @@ def _with_references(candidates: QuerySet[Candidate]) -> dict[int, tuple[str, li
 
 
 def _ranked(agreement: dict[str, Any]) -> list[list[Any]]:
-    rows = [[key, *(100 * x for x in (a["tau_c"], *a["interval"], a["tau_b"]))] for key, a in agreement.items()]
+    rows = [
+        [key.replace("Bleu", "BLEU").replace("_", "-"), *(100 * x for x in (a["tau_c"], *a["interval"], a["tau_b"]))]
+        for key, a in agreement.items()
+    ]
     return sorted(rows, key=lambda row: -row[1])
 
 
@@ -71,7 +74,7 @@ def _ranked(agreement: dict[str, Any]) -> list[list[Any]]:
 def show(request: Request, job: Job) -> HttpResponse:
     if job.kind != "agreement" or not job.result:
         raise Http404
-    campaign = Campaign.objects.get(pk=job.arguments["campaign"])
+    campaign = get_object_or_404(Campaign, pk=job.arguments["campaign"])
     if format := request.GET.get("format"):
         rows = [[criterion["name"], *row] for criterion in job.result["criteria"] for row in criterion["agreement"]]
         return table_download(f"{campaign} agreement", HEADER, rows, format)

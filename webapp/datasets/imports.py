@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from annotation.imports.splits import DEAL
+from annotation.imports.undo import obstacle
 from annotation.models import Dataset, Project, Source, Split
 from webapp.datasets import uploads
 from webapp.jobs.queue import enqueue
@@ -18,12 +19,18 @@ from webapp.pages.lists import searched
 
 
 class ImportForm(forms.Form):
-    name = forms.CharField(label="Dataset", max_length=100, help_text="A new name makes a new dataset.")
+    name = forms.CharField(
+        label="Dataset",
+        max_length=100,
+        help_text="A new name makes a new dataset.",
+        widget=forms.TextInput({"list": "datasets"}),
+    )
     files = FilesField(  # type: ignore[assignment]
         required=False,
         help_text="Photos or zips of photos, and any COCO, VQA, Flickr or Karpathy files. Up to 10,000 at once.",
     )
     folder = FilesField(label="Or a folder of photos", required=False, widget=FilesInput({"webkitdirectory": True}))
+    paths = forms.CharField(required=False, widget=forms.HiddenInput)  # site.js fills it in
     split = forms.ChoiceField(
         required=False,
         choices=[
@@ -46,7 +53,7 @@ def import_page(request: Request, project: Project) -> HttpResponse:
         return render(request, "datasets/import.html", {"form": form})
     given = form.cleaned_data
     dataset, _ = project.datasets.get_or_create(name=given["name"])
-    kept = uploads.keep(given["files"], in_folder=False) + uploads.keep(given["folder"], in_folder=True)
+    kept = uploads.keep(given["files"], False) + uploads.keep(given["folder"], True, given["paths"])
     arguments = {"dataset": dataset.pk, "uploads": kept, "split": given["split"]}
     return await_result(enqueue("import", f"Import into {dataset}", project, request.user, **arguments))
 
@@ -55,7 +62,8 @@ def import_page(request: Request, project: Project) -> HttpResponse:
 def report(request: Request, source: Source) -> HttpResponse:
     if not source.report:
         raise Http404
-    return render(request, "datasets/report.html", {"source": source, "dataset": source.dataset})
+    context = {"source": source, "dataset": source.dataset, "obstacle": obstacle(source)}
+    return render(request, "datasets/report.html", context)
 
 
 @page_of(Dataset, staff=True)

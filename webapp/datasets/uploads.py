@@ -11,10 +11,11 @@ from annotation.imports.inputs import InputFile
 Upload = tuple[str, str, bool]  # its own name, its name in storage, and whether it came in a folder
 
 
-def keep(files: list[UploadedFile], in_folder: bool) -> list[Upload]:
-    return [
-        (str(file.name), default_storage.save(f"uploads/{secrets.token_hex(16)}", file), in_folder) for file in files
-    ]
+def keep(files: list[UploadedFile], in_folder: bool, paths: str = "") -> list[Upload]:
+    """Django drops the folders from a file's name, so the page sends them in `paths`, one file on each line."""
+    names = paths.splitlines() if len(paths.splitlines()) == len(files) else [str(file.name) for file in files]
+    kept = [default_storage.save(f"uploads/{secrets.token_hex(16)}", file) for file in files]
+    return [(name, stored, in_folder) for name, stored in zip(names, kept, strict=True)]
 
 
 def as_inputs(uploads: list[Upload]) -> list[InputFile]:

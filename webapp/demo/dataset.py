@@ -8,13 +8,15 @@ from random import Random
 from annotation.imports.inputs import InputFile
 from webapp.demo.scenes import Scene
 
+SCENES, HELD_OUT = 700, 100  # as many for test as for validation
 
-def scene_files(count: int, seed: int = 0) -> Iterator[InputFile]:
+
+def scene_files() -> Iterator[InputFile]:
     """The pictures, their captions in COCO's format, and their questions and answers in VQA's."""
-    rng = Random(seed)
+    rng = Random(0)
     images, captions, annotations = [], [], []
     questions: list[dict[str, object]] = []
-    for number in range(1, count + 1):
+    for number in range(1, SCENES + 1):
         scene, name = Scene.random(rng), f"scene-{number:04}.jpg"
         yield _file(name, scene.jpeg())
         images.append({"id": number, "file_name": name})
@@ -23,6 +25,13 @@ def scene_files(count: int, seed: int = 0) -> Iterator[InputFile]:
             ids = {"image_id": number, "question_id": len(questions) + 1}
             questions.append({**ids, "question": question})
             annotations.append({**ids, "answers": [{"answer": answer, "answer_confidence": "yes"}] * 10})
+    names = [f"{image['file_name']}\n" for image in images]
+    for split, members in (
+        ("val", names[:HELD_OUT]),
+        ("test", names[HELD_OUT : 2 * HELD_OUT]),
+        ("train", names[2 * HELD_OUT :]),
+    ):
+        yield _file(f"{split}.txt", "".join(members).encode())
     yield _file("captions.json", json.dumps({"images": images, "annotations": captions}).encode())
     yield _file("questions.json", json.dumps({"questions": questions}).encode())
     yield _file("answers.json", json.dumps({"annotations": annotations}).encode())

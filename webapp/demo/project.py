@@ -21,16 +21,15 @@ from webapp.projects.builtin import builtin_project
 from webapp.runs.forms import why_no_training
 from webapp.runs.jobs import launch
 
-SCENES = 600
 MODELS_TRAINED = ("show-tell", "vqa-lstm")
 
 
-def add_demo(scenes: int = SCENES) -> str:
+def add_demo() -> str:
     """Return a line for the person who asked. It is safe to repeat, also after an interruption."""
     dataset, _ = builtin_project("demo").datasets.get_or_create(name="Shapes")
     if dataset.campaigns.exists():
         return "The project Demo is there already."
-    import_files(dataset, scene_files(scenes), kind=Source.Kind.GENERATED)
+    import_files(dataset, scene_files(), kind=Source.Kind.GENERATED)
     release = make_release(dataset)
     with transaction.atomic():
         _open_campaigns(dataset)

@@ -50,6 +50,7 @@ class CaptionForm(AnswerForm):
         choices = [
             (f"{release.pk}:{board.split}", f"From {release}, {board.split_label}")
             for release in releases
+            if member.is_staff or not release.withheld
             for board in boards_of(release)
             if board.task.outputs_are_captions and board.split not in member.hidden_splits
         ]

@@ -1,10 +1,10 @@
 from typing import Any
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.models import Project
+from annotation.models import Project, Release
 from evaluation.tasks import TASKS
 from webapp.explanations import drawings
 from webapp.explanations.forms import FORMS
@@ -12,7 +12,7 @@ from webapp.jobs.models import Job
 from webapp.jobs.queue import enqueue
 from webapp.leaderboards.models import Entry, scaled
 from webapp.leaderboards.predictions import decoded, lines_of
-from webapp.pages.access import Request, page_of, require_own, require_references
+from webapp.pages.access import Request, page_of, require_own, require_references, require_release
 from webapp.pages.forms import posted
 
 
@@ -45,6 +45,8 @@ def show(request: Request, job: Job) -> HttpResponse:
     asked = job.arguments
     require_own(request, job)
     require_references(request, asked["split"])
+    if asked["release"]:
+        require_release(request, get_object_or_404(Release, pk=asked["release"]))
     initial = {
         "output": asked["output"].strip(),
         "references": "\n".join(" ".join(text.split()) for text in asked["references"]),

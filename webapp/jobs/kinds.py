@@ -13,6 +13,8 @@ class Kind(NamedTuple):
 
 KINDS = {
     "import": Kind(DEFAULT, "webapp.datasets.jobs:import_uploads", "webapp.datasets.uploads:discard"),
+    "undo": Kind(DEFAULT, "webapp.datasets.removal:undo_import"),
+    "delete": Kind(DEFAULT, "webapp.datasets.removal:delete_dataset"),
     "slots": Kind(DEFAULT, "webapp.campaigns.jobs:make_slots"),
     "release": Kind(DEFAULT, "webapp.releases.jobs:release"),
     "train": Kind(GPU, "webapp.runs.jobs:train", "webapp.runs.jobs:discard_working_folder"),

@@ -33,8 +33,14 @@ def score(
     with opened(board.release, images=False) as folder, tempfile.TemporaryDirectory() as scratch:
         files.link_into(Path(scratch), {file_name: sha256})  # under its own name, for messages about it
         results = Path(scratch, file_name)
+        outputs = board.task.read_results(results)
+        ids = {image.file_name: image.id for image in folder.images.values()}
+        if board.task.id_field == "image_id" and outputs.keys() <= ids.keys():  # it names photos, as Flickr's files do
+            results.unlink()
+            board.task.write_results(results, {ids[name]: text for name, text in outputs.items()})
+            outputs = board.task.read_results(results)
         report = board.task.score(folder.references_path(board.task, split), results, settings.STUMPER_CACHE)
-        predictions = store_predictions(folder, board.task, split, board.task.read_results(results), report)
+        predictions = store_predictions(folder, board.task, split, outputs, report)
 
     entry = Entry(
         release=board.release,

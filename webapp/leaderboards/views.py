@@ -81,6 +81,7 @@ def leaderboard(request: Request, release: Release, task: str, split: str) -> Ht
         "sorted_by": labels[order],
         "page": paged(request, [row for row in rows if text in f"{row.entry} {row.entry.user or ''}".casefold()], 50),
         "signatures": sorted({row.entry.signature for row in rows}),
+        "notes": [note for note in rows[0].entry.notes if all(note in row.entry.notes for row in rows)] if rows else [],
         "hidden": split in request.member.hidden_splits,
         "form": form,
     }
@@ -92,8 +93,9 @@ def _table(board: Board) -> tuple[list[str], list[Row]]:
     systems = [entry.system_id for entry in board.ranked if entry.system_id]
     means = mean_ratings(Rating.objects.filter(candidate__system__in=systems))
     criteria = sorted({criterion for rated in means.values() for criterion in rated})
-    rows = [
-        Row(rank, entry, entry.shown_scores, [means[entry.system_id or 0].get(criterion) for criterion in criteria])
-        for rank, entry in enumerate(board.ranked, 1)
-    ]
+    rows: list[Row] = []
+    for place, entry in enumerate(board.ranked, 1):
+        scores, rated = entry.shown_scores, means[entry.system_id or 0]
+        tied = rows and rows[-1].scores[0].value == scores[0].value
+        rows.append(Row(rows[-1].rank if tied else place, entry, scores, [rated.get(name) for name in criteria]))
     return [column.label for column in board.task.columns] + [f"Human: {criterion}" for criterion in criteria], rows

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from annotation.models import Membership
+from annotation.models import Membership, Release
 
 View = Callable[..., HttpResponseBase]
 
@@ -41,6 +41,8 @@ def page_of(model: type[Model], project: str = "project_id", *, staff: bool = Fa
             request.section = view.__module__.split(".")[1]
             if staff:
                 require_staff(request)
+            if isinstance(release := getattr(row, "release", row), Release):
+                require_release(request, release)
             return view(request, row, **arguments)
 
         return login_required(checked)
@@ -50,6 +52,15 @@ def page_of(model: type[Model], project: str = "project_id", *, staff: bool = Fa
 
 def require_staff(request: Request) -> None:
     require(request.member.is_staff, "Only the project's owners and researchers can do that.")
+
+
+def require_owner(request: Request) -> None:
+    require(request.member.is_owner, "Only the project's owners can do that.")
+
+
+def require_release(request: Request, release: Release) -> None:
+    reason = "This release has references that have since moved to the test split. Use a later one."
+    require(request.member.is_staff or not release.withheld, reason)
 
 
 def is_own(request: Request, row: Any) -> bool:

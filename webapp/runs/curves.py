@@ -31,7 +31,7 @@ def chart(title: str, series: dict[str, list[Point]]) -> Chart | None:
 def _axis(values: Sequence[float], start: int, end: int) -> tuple[Callable[[float], float], list[tuple[float, str]]]:
     """Where a value lies in the picture, and round ticks that enclose all the values."""
     low, high = min(values), max(values)
-    rough = max(high - low, abs(high) / 1000, 0.001) / 5
+    rough = max(high - low, abs(high) / 20, 0.001) / 5
     step = next(size for n in (1, 2, 5, 10) if (size := n * 10 ** math.floor(math.log10(rough))) >= rough)
     first = math.floor(low / step)
     last = max(math.ceil(high / step), first + 1)

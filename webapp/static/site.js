@@ -19,6 +19,10 @@ document.addEventListener("submit", ({ submitter }) => {
   addEventListener("pageshow", () => Object.assign(submitter, { textContent: label, disabled: false }), { once: true });
 });
 
+document.addEventListener("change", ({ target }) => {
+  if (target.webkitdirectory) target.form.paths.value = [...target.files].map((file) => file.webkitRelativePath).join("\n");
+});
+
 addEventListener("DOMContentLoaded", () => {
   document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 });
