@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,6 +57,10 @@ class Task(ABC):
     @abstractmethod
     def score(self, references: Path, results: Path, cache: Path | None = None) -> "Report":
         """Score a user's results file on every column. `cache` is a folder for prepared references."""
+
+    @abstractmethod
+    def judge(self, references: Mapping[int, list[str]]) -> Callable[[Mapping[int, str]], "Report"]:
+        """A scorer of the first column alone, which is quick enough to use after every epoch."""
 
     def write_results(self, path: Path, outputs: Mapping[int, str]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

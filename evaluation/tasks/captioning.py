@@ -1,7 +1,7 @@
 """Describe a photo in a sentence. The files are MS COCO's."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,9 @@ class Captioning(Task):
 
     def read_results(self, results: Path) -> dict[str, str]:
         return read_results(results)
+
+    def judge(self, references: Mapping[int, list[str]]) -> Callable[[Mapping[int, str]], Report]:
+        return evaluation.CaptionScorer(references, ["cider"]).score
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
         outputs, captions = read_results(results), read_references(references)

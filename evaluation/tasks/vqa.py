@@ -1,6 +1,7 @@
 """Answer a question about a photo. The files are VQA v2's."""
 
 from collections import Counter
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,9 @@ class QuestionAnswering(Task):
 
     def read_results(self, results: Path) -> dict[str, str]:
         return read_results(results)[0]
+
+    def judge(self, references: Mapping[int, list[str]]) -> Callable[[Mapping[int, str]], Report]:
+        return evaluation.VqaScorer(references).score
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
         from evaluation.vqa.given import prepared_annotations  # here, because it needs NumPy

@@ -1,19 +1,13 @@
 """A split with its references: something to learn from, or to be judged on."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 
-from evaluation import CaptionScorer, VqaScorer
 from evaluation.release import ReleaseFolder
+from evaluation.report import Report
 from evaluation.tasks.base import Task
 from modeling.models.base import Example
 from modeling.releases import check_unchanged
-
-# Task.score fills every column of a leaderboard, which is too slow to repeat after each epoch.
-SCORERS: dict[str, Callable[..., CaptionScorer | VqaScorer]] = {
-    "captioning": partial(CaptionScorer, metrics=["cider"]),
-    "vqa": VqaScorer,
-}
 
 
 class Split:
@@ -25,9 +19,9 @@ class Split:
         self.examples = [Example(item.image_id, item.prompt, self.references[item.id]) for item in self.items]
 
     @cached_property
-    def _scorer(self) -> CaptionScorer | VqaScorer:
-        return SCORERS[self.task.name](self.references)
+    def _judge(self) -> Callable[[Mapping[int, str]], Report]:
+        return self.task.judge(self.references)
 
     def score(self, outputs: Mapping[int, str]) -> float:
         """The score that ranks the task's leaderboards."""
-        return self._scorer.score(outputs).scores[self.task.columns[0].key]
+        return self._judge(outputs).scores[self.task.columns[0].key]

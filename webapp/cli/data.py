@@ -1,45 +1,35 @@
-"""`stumper import` and `stumper export`. They load Django only once they run."""
+"""`stumper import` and `stumper export`. What needs Django's models is imported once the install is open."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from annotation.progress import portion
 from evaluation.errors import InputError
+from evaluation.records import SPLITS
+from webapp.cli.bar import progress_bar
+from webapp.startup import open_install
 
 if TYPE_CHECKING:
     from annotation.models import Dataset, Project
-    from annotation.progress import Progress
 
-app = typer.Typer()
-
-ProjectName = Annotated[
-    str, typer.Option("--project", metavar="NAME", help="The dataset's project.", show_default="the default project")
-]
+project_option = click.option("--project", metavar="NAME", help="The dataset's project, if not the default one.")
 
 
-class SplitChoice(StrEnum):
-    train = "train"
-    val = "val"
-    test = "test"
-    hash = "hash"
-
-
-@app.command("import")
+@click.command("import")
+@click.argument("dataset")
+@click.argument("files", nargs=-1, type=Path)
+@click.option("--images", multiple=True, type=Path, metavar="DIR_OR_ZIP", help="Photos. Repeatable.")
+@click.option("--split", type=click.Choice([*SPLITS, "hash"]), help="One split for all, or a deal of 80/10/10.")
+@project_option
 def import_(
-    dataset: Annotated[str, typer.Argument(help="Its name. A new name makes a new dataset.")],
-    files: Annotated[list[Path] | None, typer.Argument(help="Annotation files, split lists or photos.")] = None,
-    images: Annotated[list[Path] | None, typer.Option(metavar="DIR_OR_ZIP", help="Photos. Repeatable.")] = None,
-    split: Annotated[
-        SplitChoice | None,
-        typer.Option(help="Put all these images in one split, or deal them 80/10/10.", show_default="as the files say"),
-    ] = None,
-    project: ProjectName = "",
+    dataset: str, files: tuple[Path, ...], images: tuple[Path, ...], split: str | None, project: str | None
 ) -> None:
-    """Import photos, and COCO, VQA, Flickr or Karpathy files. The format is recognised from the content."""
+    """Import photos, and COCO, VQA, Flickr or Karpathy files.
+
+    A file's format is recognised from its content. A new name makes a new dataset.
+    """
     if not files and not images:
         raise InputError("Name the files to import, or give photos with --images.")
     if not 0 < len(dataset.strip()) <= 100:
@@ -48,33 +38,34 @@ def import_(
     from annotation.imports import import_files
     from annotation.imports.inputs import files_at
 
-    inputs = [file for path in [*(files or []), *(images or [])] for file in files_at(path)]
+    inputs = [file for path in (*files, *images) for file in files_at(path)]
     target, created = home_project.datasets.get_or_create(name=dataset.strip())
     try:
-        with _progress_bar() as progress:
-            source = import_files(target, inputs, split=split.value if split else "", progress=progress)
+        with progress_bar() as progress:
+            source = import_files(target, inputs, split=split or "", progress=progress)
     finally:
         if created and not target.sources.exists():
             target.delete()
     print(*(f"Read {name}." for name in source.report["files"]), *source.report["lines"], sep="\n")
 
 
-@app.command()
-def export(
-    dataset: Annotated[str, typer.Argument(help="Its name.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
-    project: ProjectName = "",
-) -> None:
+@click.command()
+@click.argument("dataset")
+@click.option("--out", required=True, type=Path, metavar="DIR", help="A new or empty folder.")
+@project_option
+def export(dataset: str, out: Path, project: str | None) -> None:
     """Make a release, and write it out: official JSON files, images and a data card."""
     source = _dataset(dataset.strip(), project)
-    from annotation.progress import portion
     from annotation.releases import folders
     from annotation.releases.make import make_release
 
     folders.check_free(out)
-    with _progress_bar() as progress:
+    with progress_bar() as progress:
         release = make_release(source, portion(progress, 0, 0.7))
-        folders.export(release, out, portion(progress, 0.7, 1))
+        try:
+            folders.export(release, out, portion(progress, 0.7, 1))
+        except OSError as error:
+            raise InputError(f"Cannot write the release to {out} ({error}).") from error
     print(f"Wrote {release} ({release.short_hash}) to {out}.")
     for split in release.card["splits"]:
         print(f"  {split['name']}:", ", ".join(f"{n:,} {noun}" for noun, n in split.items() if noun != "name" and n))
@@ -82,9 +73,7 @@ def export(
         print(f"Questions left out because they still lack answers: {release.card['unanswered']:,}.")
 
 
-def _project(name: str) -> "Project":
-    from webapp.startup import open_install
-
+def _project(name: str | None) -> "Project":
     open_install()
     from annotation.models import Project
     from webapp.projects.builtin import builtin_project
@@ -98,7 +87,7 @@ def _project(name: str) -> "Project":
     return found[0]
 
 
-def _dataset(name: str, project: str) -> "Dataset":
+def _dataset(name: str, project: str | None) -> "Dataset":
     """The dataset in that project or, if no project is named and the name is unique, in any."""
     preferred = _project(project)
     from annotation.models import Dataset
@@ -111,15 +100,3 @@ def _dataset(name: str, project: str) -> "Dataset":
     known = ", ".join(f"{d} (in {d.project})" for d in Dataset.objects.select_related("project")) or "none"
     problem = "Choose one with --project" if found else "Check the name and --project"
     raise InputError(f"{len(found) or 'No'} datasets are called '{name}'. {problem}. The datasets: {known}.")
-
-
-@contextmanager
-def _progress_bar() -> Iterator["Progress"]:
-    import rich.console
-    import rich.markup
-    import rich.progress
-
-    console = rich.console.Console(stderr=True)
-    with rich.progress.Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        job = bar.add_task("Starting", total=1)
-        yield lambda fraction, message: bar.update(job, completed=fraction, description=rich.markup.escape(message))

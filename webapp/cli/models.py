@@ -3,73 +3,62 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import get_args
 
-import typer
+import click
+from msgspec.structs import fields
+from rich.console import Console
+from rich.table import Column, Table
 
 from evaluation.errors import InputError
+from evaluation.tasks import TASKS
+from evaluation.tasks.base import Task
+from modeling.progress import Progress, Report
+from modeling.registry import BACKBONES, MODELS, find_model, require_torch
+from modeling.spec import ModelSpec
+from webapp.cli.bar import console, progress_bar
+from webapp.home import cache_folder
 
-if TYPE_CHECKING:
-    from evaluation.tasks.base import Column
-    from modeling.progress import Progress, Report
-    from modeling.spec import ModelSpec
-
-app = typer.Typer()
-
-Release = Annotated[Path, typer.Argument(metavar="RELEASE_DIR", help="A folder that `stumper export` made.")]
-Cache = Annotated[
-    Path | None, typer.Option(help="Where image features are kept.", show_default="the folder cache in STUMPER_HOME")
-]
+release_argument = click.argument("release", type=Path, metavar="RELEASE_DIR")
+cache_option = click.option("--cache", type=Path, help="Where image features are kept, if not in STUMPER_HOME.")
 
 
-@app.command()
-def train(
-    model: Annotated[str, typer.Argument(help="One of `stumper models`.")],
-    release: Release,
-    out: Annotated[Path, typer.Option(metavar="RUN_DIR", help="The run's folder. A stopped run there resumes.")],
-    assignments: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting, or preset=NAME. Repeatable.")
-    ] = None,
-    cache: Cache = None,
-) -> None:
-    """Train a model on a release."""
-    from evaluation.tasks import TASKS
-    from modeling.registry import find_model, require_torch
-    from webapp.home import cache_folder
-
-    spec, overrides = find_model(model), dict(map(_key_and_value, assignments or []))
+@click.command()
+@click.argument("model")
+@release_argument
+@click.option("--out", required=True, type=Path, metavar="RUN_DIR", help="A stopped run there resumes.")
+@click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="A setting, or preset=NAME. Repeatable.")
+@cache_option
+def train(model: str, release: Path, out: Path, assignments: tuple[str, ...], cache: Path | None) -> None:
+    """Train one of `stumper models` on a folder that `stumper export` made."""
+    spec, overrides = find_model(model), dict(map(_key_and_value, assignments))
     spec.resolve(overrides)  # a mistake should not wait for torch to load
     require_torch()
     from modeling import training
 
-    with _progress_bar(TASKS[spec.task].columns[0]) as report:
+    with _reporting(TASKS[spec.task]) as report:
         training.train(model, release, out, overrides, cache or cache_folder(), report)
 
 
-@app.command()
-def predict(
-    run: Annotated[Path, typer.Argument(metavar="RUN_DIR", help="A folder that `stumper train` made.")],
-    release: Release,
-    out: Annotated[Path, typer.Option(metavar="RESULTS.json", help="The results file to write.")],
-    split: Annotated[str, typer.Option(help="train, val or test.")] = "test",
-    cache: Cache = None,
-) -> None:
+@click.command()
+@click.argument("run", type=Path, metavar="RUN_DIR")
+@release_argument
+@click.option("--out", required=True, type=Path, metavar="RESULTS.json", help="The results file to write.")
+@click.option("--split", default="test", help="train, val or test.")
+@cache_option
+def predict(run: Path, release: Path, out: Path, split: str, cache: Path | None) -> None:
     """Write a run's captions or answers for a split, in the official results format."""
-    from modeling.registry import require_torch
-    from webapp.home import cache_folder
-
     require_torch()
     from modeling import prediction
 
-    with _progress_bar() as report:
+    with _reporting() as report:
         prediction.predict(run, release, split, out, cache or cache_folder(), report)
 
 
-@app.command()
-def models(model: Annotated[str | None, typer.Argument(help="Show this model's settings and presets.")] = None) -> None:
-    """List the models and backbones, or one model's settings."""
-    from modeling.registry import BACKBONES, MODELS, find_model
-
+@click.command()
+@click.argument("model", required=False)
+def models(model: str | None) -> None:
+    """List the models and backbones, or one model's settings and presets."""
     if model:
         _describe(find_model(model))
     else:
@@ -84,11 +73,7 @@ def _key_and_value(assignment: str) -> tuple[str, str]:
     return key, value
 
 
-def _describe(spec: "ModelSpec") -> None:
-    from typing import get_args
-
-    from msgspec.structs import fields
-
+def _describe(spec: ModelSpec) -> None:
     rows = []
     for field in fields(spec.settings):
         kind, meta = get_args(field.type)
@@ -101,9 +86,6 @@ def _describe(spec: "ModelSpec") -> None:
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
     table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
     for row in rows:
         table.add_row(*row)
@@ -111,23 +93,21 @@ def _table(headings: list[str], rows: list[list[str]]) -> None:
 
 
 @contextmanager
-def _progress_bar(score: "Column | None" = None) -> Iterator["Report"]:
+def _reporting(task: Task | None = None) -> Iterator[Report]:
     """A bar on a terminal, and in any case a line for each epoch and for the end."""
-    import rich.console
-    import rich.progress
+    latest = Progress(0, "")
 
-    console = rich.console.Console(stderr=True, highlight=False)
-    with rich.progress.Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        job = bar.add_task("Starting", total=1)
+    def report(progress: Progress) -> None:
+        nonlocal latest
+        latest = progress
+        show(progress.fraction, progress.message)
+        if task and progress.val_score is not None:
+            _, label, scale = task.columns[0]
+            measured = f"validation loss {progress.val_loss:.3f}, {label} {progress.val_score * scale:.1f}"
+            console.print(f"{progress.message}: {measured}")
+        elif progress.samples:
+            console.print(progress.message)
 
-        def report(progress: "Progress") -> None:
-            bar.update(job, completed=progress.fraction, description=progress.message)
-            if progress.samples:
-                line = progress.message
-                if score and progress.val_score is not None:
-                    value = progress.val_score * score.scale
-                    line += f": validation loss {progress.val_loss:.3f}, {score.label} {value:.1f}"
-                console.print(line)
-
+    with progress_bar() as show:
         yield report
-    console.print(bar.tasks[0].description)
+    console.print(latest.message)

@@ -1,15 +1,15 @@
-"""`stumper score`. The scorers are imported inside the commands, so that other commands start quickly."""
+"""`stumper score`. It needs no database, and does not load Django."""
 
 import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
-from enum import StrEnum
+from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
+import click
 import msgspec
-import typer
 
 import evaluation
 from evaluation import summaries
@@ -22,43 +22,49 @@ from evaluation.tables import FORMATS, render_table
 from evaluation.vqa.rules import DEFAULT_RULE, RULES
 from webapp.home import cache_folder
 
-app = typer.Typer(help="Score captions and answers. Needs no database and no Java.", no_args_is_help=True)
-
 PERCENT = 100
 SCALE_NOTE = "The table shows each value x 100, as papers do. CIDEr can pass 100."
 
-TableFormat = StrEnum("TableFormat", list(FORMATS))  # type: ignore[misc]
-TEXT = TableFormat("text")
 
-Metrics = Annotated[str | None, typer.Option(help=f"Some of {','.join(METRICS)}.", show_default="all that are set up")]
-Idf = Annotated[Path | None, typer.Option(help="A larger references file, from which CIDEr takes its weights.")]
-Questions = Annotated[Path | None, typer.Option(help="The questions file, for multiple choice.")]
-Rule = Annotated[str, typer.Option(help=f"How answers are compared: {', '.join(RULES)}.")]
-Vqa = Annotated[bool, typer.Option("--vqa", help="The files hold answers, and not captions.")]
-Subset = Annotated[bool, typer.Option("--subset", help="Score only the items that have a result.")]
-PerItem = Annotated[bool, typer.Option("--per-item", help="Give each item's scores.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Format = Annotated[TableFormat, typer.Option(help="How the table is written.")]
+def files(*names: str) -> Callable[[Any], Any]:
+    return lambda command: reduce(lambda inner, name: click.argument(name, type=Path)(inner), reversed(names), command)
 
 
-@app.callback()
-def _spare_the_processor() -> None:
+def flag(name: str, help: str) -> Callable[[Any], Any]:
+    return click.option(name, is_flag=True, help=help)
+
+
+with_metrics = click.option("--metrics", help=f"Some of {','.join(METRICS)}. By default, all that are set up.")
+with_idf = click.option("--idf", type=Path, help="A larger references file, from which CIDEr takes its weights.")
+with_rule = click.option("--rule", default=DEFAULT_RULE, help=f"How answers are compared: {', '.join(RULES)}.")
+with_vqa = flag("--vqa", "The files hold answers, and not captions.")
+with_subset = flag("--subset", "Score only the items that have a result.")
+with_items = flag("--per-item", "Give each item's scores.")
+
+
+def with_output(command: Any) -> Any:
+    table = click.option("--format", default="text", type=click.Choice(list(FORMATS)), help="How the table is written.")
+    return flag("--json", "Print one JSON object.")(table(command))
+
+
+@click.group()
+def score() -> None:
+    """Score captions and answers, with no database and no Java."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are too small for threads, which would only spin
     gc.freeze()
     gc.set_threshold(1_000_000)  # reading a file makes millions of objects, and none of them is garbage
     bytes(30_000_000)  # once it has freed a large block, glibc reuses memory and stops asking the kernel for each array
 
 
-@app.command()
+@score.command()
+@files("references", "results")
+@with_metrics
+@with_idf
+@with_subset
+@with_items
+@with_output
 def captions(
-    references: Path,
-    results: Path,
-    metrics: Metrics = None,
-    idf: Idf = None,
-    subset: Subset = False,
-    per_item: PerItem = False,
-    json: Json = False,
-    format: Format = TEXT,
+    references: Path, results: Path, metrics: str | None, idf: Path | None, subset: bool, **output: Any
 ) -> None:
     """Score captions against what people wrote."""
     report = evaluation.score_captions(
@@ -70,56 +76,49 @@ def captions(
         idf=caption_files.read_references(idf) if idf else None,
         source=results.name,
     )
-    _show_report(report, PERCENT, per_item, json, format)
+    _show_report(report, PERCENT, **output)
 
 
-@app.command()
-def vqa(
-    annotations: Path,
-    results: Path,
-    questions: Questions = None,
-    rule: Rule = DEFAULT_RULE,
-    subset: Subset = False,
-    per_item: PerItem = False,
-    json: Json = False,
-    format: Format = TEXT,
-) -> None:
+@score.command()
+@files("annotations", "results")
+@click.option("--questions", type=Path, help="The questions file, for multiple choice.")
+@with_rule
+@with_subset
+@with_items
+@with_output
+def vqa(annotations: Path, results: Path, questions: Path | None, rule: str, subset: bool, **output: Any) -> None:
     """Score answers against people's answers."""
     answers, labels = vqa_files.read_annotations(annotations, questions)
     outputs, answerable = vqa_files.read_results(results)
     scorer = evaluation.VqaScorer(restrict(answers, outputs, results.name) if subset else answers, rule, labels)
-    _show_report(scorer.score(outputs, results.name, answerable), 1, per_item, json, format)
+    _show_report(scorer.score(outputs, results.name, answerable), 1, **output)
 
 
-@app.command()
-def human(
-    references: Path,
-    vqa: Vqa = False,
-    metrics: Metrics = None,
-    rule: Rule = DEFAULT_RULE,
-    json: Json = False,
-    format: Format = TEXT,
-) -> None:
+@score.command()
+@files("references")
+@with_vqa
+@with_metrics
+@with_rule
+@with_output
+def human(references: Path, vqa: bool, metrics: str | None, rule: str, **output: Any) -> None:
     """The human ceiling: score each person against the others."""
     if vqa:
         answers, labels = vqa_files.read_annotations(references)
         report = evaluation.VqaScorer(answers, rule, labels).human_ceiling()
     else:
         report = evaluation.caption_ceiling(caption_files.read_references(references), _names(metrics))
-    _show_report(report, 1 if vqa else PERCENT, False, json, format)
+    _show_report(report, 1 if vqa else PERCENT, **output)
 
 
-@app.command()
+@score.command()
+@files("references", "first", "second")
+@with_vqa
+@with_metrics
+@with_rule
+@with_subset
+@with_output
 def compare(
-    references: Path,
-    first: Path,
-    second: Path,
-    vqa: Vqa = False,
-    metrics: Metrics = None,
-    rule: Rule = DEFAULT_RULE,
-    subset: Subset = False,
-    json: Json = False,
-    format: Format = TEXT,
+    references: Path, first: Path, second: Path, vqa: bool, metrics: str | None, rule: str, subset: bool, **output: Any
 ) -> None:
     """Test whether two systems differ, by a paired test over the items."""
     if vqa:
@@ -137,32 +136,38 @@ def compare(
     )
     comparisons = scorer.compare(ours, theirs, (first.name, second.name))
     found = {"comparisons": comparisons, "signature": scorer.signature, "notes": scorer.notes}
-    _show(found, lambda scale: summaries.comparison_table(comparisons, scale), 1 if vqa else PERCENT, json, format)
+    _show(found, lambda scale: summaries.comparison_table(comparisons, scale), 1 if vqa else PERCENT, **output)
 
 
-@app.command()
-def agreement(
-    references: Annotated[Path, typer.Argument(help="Alone, a file with `ground_truth` and `human_judgement`.")],
-    ratings: Annotated[Path | None, typer.Argument(help="Rows of `image_id`, `caption` and `rating`.")] = None,
-    metrics: Metrics = None,
-    json: Json = False,
-    format: Format = TEXT,
-) -> None:
-    """Each metric's Kendall tau with people's ratings."""
+@score.command()
+@files("references")
+@click.argument("ratings", type=Path, required=False)
+@with_metrics
+@with_output
+def agreement(references: Path, ratings: Path | None, metrics: str | None, **output: Any) -> None:
+    """Each metric's Kendall tau with people's ratings.
+
+    RATINGS has rows of `image_id`, `caption` and `rating`. Without it, REFERENCES has `ground_truth` and
+    `human_judgement` for each image.
+    """
     from evaluation.files.ratings import read_judgements, read_ratings
 
     rows = read_ratings(references, ratings) if ratings else read_judgements(references)
     found = evaluation.metric_agreement(rows, _names(metrics), cache_folder())
-    _show(found, lambda scale: summaries.agreement_table(found, scale), PERCENT, json, format)
+    _show(found, lambda scale: summaries.agreement_table(found, scale), PERCENT, **output)
 
 
-@app.command()
-def explain(caption: str, references: list[str], metrics: Metrics = None, idf: Idf = None) -> None:
+@score.command()
+@click.argument("caption")
+@click.argument("references", nargs=-1, required=True)
+@with_metrics
+@with_idf
+def explain(caption: str, references: tuple[str, ...], metrics: str | None, idf: Path | None) -> None:
     """Print one caption's working as JSON: n-grams, weights, the alignment and the scene graphs."""
     _print_json(evaluation.explain_caption(caption, references, idf, cache_folder(), _names(metrics)))
 
 
-@app.command()
+@score.command()
 def setup() -> None:
     """Index METEOR's tables and fetch SPICE's parser. Once for each install is enough."""
     from evaluation.lexicon.index import lexicon
@@ -178,7 +183,7 @@ def _names(metrics: str | None) -> Sequence[str] | None:
     return None if metrics is None else metrics.lower().replace(",", " ").split()
 
 
-def _show_report(report: Report, scale: float, per_item: bool, json: bool, format: str) -> None:
+def _show_report(report: Report, scale: float, json: bool, format: str, per_item: bool = False) -> None:
     found = {key: value for key, value in vars(report).items() if per_item or key != "items"}
     table = summaries.items_table if per_item else summaries.scores_table
     _show(found, lambda scale: table(report, scale), scale, json, format)
@@ -193,7 +198,7 @@ def _show(
         return
     print(render_table(*table(scale), format, digits=2), end="")
     remarks = [*([SCALE_NOTE] if scale == PERCENT else []), *found["notes"], f"Signature: {found['signature']}"]
-    print("", *remarks, sep="\n", file=sys.stdout if format == TEXT else sys.stderr)
+    print("", *remarks, sep="\n", file=sys.stdout if format == "text" else sys.stderr)
 
 
 def _print_json(found: object) -> None:

@@ -1,28 +1,22 @@
-"""`stumper serve` and `stumper worker`."""
+"""`stumper serve` and `stumper worker`. What needs Django's models is imported once the install is open."""
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from evaluation.errors import InputError
 from webapp.jobs.kinds import QUEUES
+from webapp.server.supervisor import address_of, listen, supervise
+from webapp.startup import open_install
 
-app = typer.Typer()
 
-
-@app.command()
-def serve(
-    host: Annotated[str, typer.Option(envvar="STUMPER_HOST", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(envvar="STUMPER_PORT", min=0, max=65535, help="0 picks a free one.")] = 8000,
-    demo: Annotated[bool, typer.Option("--demo", help="Add a project that shows the whole loop on drawings.")] = False,
-    workers: Annotated[bool, typer.Option(help="Start a Celery worker for each queue.")] = True,
-) -> None:
+@click.command()
+@click.option("--host", default="127.0.0.1", envvar="STUMPER_HOST", help="0.0.0.0 lets other machines in.")
+@click.option("--port", default=8000, envvar="STUMPER_PORT", type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option("--demo", is_flag=True, help="Add a project that shows the whole loop on drawings.")
+@click.option("--workers/--no-workers", default=True, help="Start a Celery worker for each queue.")
+def serve(host: str, port: int, demo: bool, workers: bool) -> None:
     """Serve the site, with its workers, until Ctrl-C."""
-    from webapp.server.supervisor import address_of, listen, supervise
-    from webapp.startup import open_install
-
     listener = listen(host, port)
     os.environ["STUMPER_URL"] = os.environ.get("STUMPER_URL") or address_of(listener, host)
     open_install()
@@ -41,18 +35,11 @@ def serve(
     supervise(listener, QUEUES if workers else (), once_started)
 
 
-@app.command()
-def worker(
-    queues: Annotated[list[str] | None, typer.Argument(help=f"Any of {', '.join(QUEUES)}.", show_default="all")] = None,
-    pulse: Annotated[
-        Path | None, typer.Option(envvar="STUMPER_PULSE", help="A file to touch every few seconds, while all is well.")
-    ] = None,
-) -> None:
-    """Do jobs, one at a time, for a site that runs elsewhere."""
-    if unknown := set(queues or ()) - set(QUEUES):
-        raise InputError(f"There is no queue '{unknown.pop()}'. The queues: {', '.join(QUEUES)}.")
-    from webapp.startup import open_install
-
+@click.command()
+@click.argument("queues", nargs=-1, type=click.Choice(QUEUES))
+@click.option("--pulse", type=Path, envvar="STUMPER_PULSE", help="A file to touch every few seconds while all is well.")
+def worker(queues: tuple[str, ...], pulse: Path | None) -> None:
+    """Do the jobs of these queues, or of all, for a site that runs elsewhere."""
     open_install()
     from webapp.jobs.worker import Worker
 
