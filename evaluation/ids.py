@@ -30,8 +30,12 @@ def by_text_id(ids: Collection[Any], values: Iterable[T], source: str) -> dict[s
     return found
 
 
-def checked_references(references: Mapping[Any, Sequence[str]]) -> dict[str, Sequence[str]]:
-    found = by_text_id(references, references.values(), "references")
+def with_text_ids(items: Mapping[Any, T], source: str) -> Mapping[str, T]:
+    return items if set(map(type, items)) == {str} else by_text_id(items, items.values(), source)
+
+
+def checked_references(references: Mapping[Any, Sequence[str]]) -> Mapping[str, Sequence[str]]:
+    found = with_text_ids(references, "references")
     if bad := [key for key, texts in found.items() if isinstance(texts, str) or not len(texts)]:
         raise InputError(f"references: each item needs a list of one or more texts, and these have none: {some(bad)}.")
     return found
@@ -47,7 +51,7 @@ def check_known(known: Mapping[str, Any], ids: Iterable[str], source: str) -> No
 
 def in_order(known: Collection[str], results: Mapping[Any, str], source: str) -> list[str]:
     """One result for each known id, in their order."""
-    found = by_text_id(results, results.values(), source)
+    found = with_text_ids(results, source)
     if len(found) != len(known) or not all(map(found.__contains__, known)):
         check_known(dict.fromkeys(known), found, source)
         missing = [key for key in known if key not in found]
@@ -62,7 +66,7 @@ def in_order(known: Collection[str], results: Mapping[Any, str], source: str) ->
 
 def restrict(references: Mapping[Any, T], ids: Collection[Any], source: str) -> dict[str, T]:
     """The references of only these items."""
-    found = by_text_id(references, references.values(), "references")
+    found = with_text_ids(references, "references")
     wanted = by_text_id(ids, ids, source)
     check_known(found, wanted, source)
     return {key: value for key, value in found.items() if key in wanted}

@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import compress
 from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
@@ -69,8 +68,8 @@ class Rows:
 
     def optional(self, field: str) -> dict[str, Any]:
         """A field by id, from the rows that have it."""
-        values = list(map(attrgetter(field), self.rows))
-        return dict(compress(zip(self.ids, values, strict=True), [value is not None for value in values]))
+        values = map(attrgetter(field), self.rows)
+        return {key: value for key, value in zip(self.ids, values, strict=True) if value is not None}
 
     def lacks(self, index: int, field: str) -> InputError:
         line = self.rows[index].line

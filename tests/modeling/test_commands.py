@@ -55,6 +55,6 @@ def test_models_lists_every_setting(stumper, model):
 
 
 def test_listing_models_loads_neither_torch_nor_django():
-    code = "import sys; from webapp.cli.main import stumper; stumper(['models'], standalone_mode=False); print(*sys.modules)"
+    code = "import sys, webapp.cli.main as m; m.stumper(['models'], standalone_mode=False); print(*sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "modeling.registry" in printed and not {"torch", "django"} & set(printed)
