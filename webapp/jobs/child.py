@@ -1,5 +1,6 @@
 """The process in which one long job runs."""
 
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -10,6 +11,8 @@ from webapp.startup import load_django
 
 def main(job: int, number: int) -> None:
     end_with_parent()
+    # A job shares its cores with the site. Torch's threads would spin while they wait, which slows training badly.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     load_django()
     from webapp.jobs.attempt import Attempt, Stopped
     from webapp.jobs.models import Job
