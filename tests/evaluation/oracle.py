@@ -12,9 +12,12 @@ from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge
 from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 
+from tests.services import program
+
 
 def tokenized(texts):
     """A harmless line after each text keeps the next one from changing it."""
+    program("java")
     lines = PTBTokenizer().tokenize({0: [{"caption": line} for text in texts for line in (text, "zzz")]})[0]
     assert set(lines[1::2]) == {"zzz"}
     return lines[::2]

@@ -5,6 +5,7 @@ from pycocotools.coco import COCO
 from benchmarks.scoring.official import scorer
 from evaluation import compat, score_captions
 from evaluation.errors import InputError
+from tests.services import program
 
 
 @pytest.fixture
@@ -19,6 +20,7 @@ def loaded(coco, outputs):
 
 
 def test_the_tokenizer(coco):
+    program("java")
     assert compat.PTBTokenizer().tokenize(coco.imgToAnns) == PTBTokenizer().tokenize(coco.imgToAnns)
 
 

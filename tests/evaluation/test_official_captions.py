@@ -13,6 +13,7 @@ from evaluation.ids import restrict
 from evaluation.tokenizer import tokenize_line
 from tests.evaluation.awkward import awkward_captions
 from tests.evaluation.oracle import coco_2014, official_scores, tokenized
+from tests.services import program
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +23,7 @@ def coco():
 
 @pytest.fixture(scope="module")
 def check():
+    program("java")
     meteor = Meteor()
 
     def check(references, results):

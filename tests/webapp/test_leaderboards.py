@@ -66,6 +66,12 @@ def test_a_name_stays_text_in_the_page_and_in_every_export(lab):
     assert r"5\%" in exported["latex"]
 
 
+def test_a_caption_with_a_nul_can_be_rated(lab):
+    entry = lab.upload("Padded", {3: "a bus\0", 4: "kids"})
+    lab.owner.post(f"/entries/{entry.pk}/rate/")
+    assert sorted(lab.dataset.systems.values_list("candidates__text", flat=True)) == ["a bus ", "kids"]
+
+
 def test_an_entry_can_be_taken_off(lab):
     entry = lab.upload("Good", GOOD, client=lab.student)
     assert names(lab.student.post(f"/entries/{entry.pk}/delete/", follow=True)) == []

@@ -28,6 +28,7 @@ def store_predictions(
     release: ReleaseFolder, task: Task, split: str, outputs: Mapping[str, str], report: Report
 ) -> str:
     references = release.references(task, split)
+    outputs = {key: text.replace("\0", " ") for key, text in outputs.items()}  # PostgreSQL cannot store NUL
     rows = [
         Prediction(id, release.images[image].file_name, prompt, outputs[str(id)], references[id], report.items[str(id)])
         for id, image, prompt in release.items(task, split)
