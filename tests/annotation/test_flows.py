@@ -69,6 +69,8 @@ def test_questions_come_one_after_another_and_flow_on_to_others(dataset):
     assert "Is the &lt;b&gt;dog" in answerer.reload()
     assert answers.slots.count() == 10
     assert Browser(answers, first.client).ticket is None
+    second.send(text="Whose ball is that?")
+    assert "Whose ball is that?" in Browser(answers, first.client).page
 
 
 def test_a_question_may_quote_a_question(dataset):

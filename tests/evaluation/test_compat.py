@@ -26,6 +26,7 @@ def test_the_tokenizer(coco):
 
 @pytest.mark.parametrize("metric", ["bleu", "meteor", "rouge", "cider"])
 def test_compute_score_takes_text_as_it_is(captions, outputs, metric):
+    program("java")
     res = {key: [f"The  {text}."] for key, text in outputs.items()}
     official, ours = scorer(metric), getattr(compat, metric.title())()
     (expected, expected_each), (score, each) = official.compute_score(captions, res), ours.compute_score(captions, res)
