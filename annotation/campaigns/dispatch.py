@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation.models import Campaign, Slot, Worker
@@ -15,14 +15,20 @@ def next_slot(campaign: Campaign, worker: Worker, after: int | None = None) -> S
     """The slot that the worker holds, or else a new one. `after` is the rank of the item that they just finished."""
     if campaign.paused:
         return None
+    slots = open_to(campaign, worker).order_by("rank")
     try:
         # Starting after the last item spares a quick worker the walk past all that they have done.
-        if after is not None and (slot := _lease(campaign, worker, Q(rank__gt=after))):
+        if after is not None and (slot := _lease(slots.filter(rank__gt=after), worker)):
             return slot
         if slot := _held(campaign, worker):
             return slot
         reopen_abandoned(campaign)
-        return _lease(campaign, worker, Q())
+        if slot := _lease(slots, worker):
+            return slot
+        # Before saying that nothing is left, wait for the slots that other requests have locked: one may be let go,
+        # or go to this worker's second tab. All who wait do so in one order, so they cannot deadlock.
+        locked = slots.select_for_update(skip_locked=False).order_by("rank", "pk")
+        return _lease(locked, worker) or _held(campaign, worker)
     except IntegrityError:  # another request of this worker's, from a second tab or a double click, came first
         return _held(campaign, worker)
 
@@ -43,8 +49,8 @@ def open_to(campaign: Campaign, worker: Worker) -> QuerySet[Slot]:
 
 
 @transaction.atomic
-def _lease(campaign: Campaign, worker: Worker, where: Q) -> Slot | None:
-    slot = open_to(campaign, worker).filter(where).order_by("rank").first()
+def _lease(slots: QuerySet[Slot], worker: Worker) -> Slot | None:
+    slot = slots.first()
     if slot:
         slot.state, slot.worker, slot.leased_until = Slot.State.LEASED, worker, timezone.now() + LEASE
         slot.save(update_fields=["state", "worker", "leased_until"])

@@ -1,8 +1,9 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connections, transaction
 from django.test import Client
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
@@ -52,6 +53,30 @@ def test_a_second_tab_shows_the_same_task_and_the_first_text_stands(campaign):
     worker.send(text=CAPTION)
     assert "we kept your first" in other_tab.send(text=f"{CAPTION} again")
     assert Caption.objects.get().text == CAPTION
+
+
+def test_the_last_slot_is_shown_when_a_second_tab_takes_it_midway(campaign, monkeypatch):
+    Browser(campaign)
+    worker = campaign.dataset.project.workers.create()
+    monkeypatch.setattr(
+        "annotation.campaigns.dispatch.reopen_abandoned", lambda _: next_slot(campaign, worker, after=-1)
+    )
+    assert next_slot(campaign, worker) == campaign.slots.get(worker=worker)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("undone", [False, True])
+def test_the_last_slot_is_shown_when_a_second_tab_is_still_taking_it(campaign, undone):
+    Browser(campaign)
+    worker = campaign.dataset.project.workers.create()
+    with ThreadPoolExecutor(1) as other_tab:
+        with transaction.atomic():
+            last = next_slot(campaign, worker)
+            shown = other_tab.submit(next_slot, campaign, worker)
+            wait([shown], timeout=0.3)
+            transaction.set_rollback(undone)
+        other_tab.submit(connections.close_all)
+    assert shown.result() == last == campaign.slots.get(worker=worker)
 
 
 def test_late_work_counts_while_there_is_room_and_is_kept_when_there_is_none(campaign):
