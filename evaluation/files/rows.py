@@ -126,7 +126,8 @@ def read_bytes(path: Path) -> bytes:
 def as_json(content: bytes) -> bytes:
     """In UTF-8, as msgspec needs it. Empty unless the content opens like a JSON list or object."""
     encoding = json.detect_encoding(content)
-    document = content if encoding == "utf-8" else content.decode(encoding, "replace").encode()
+    # A bad byte becomes \xNN, which is no JSON escape, so the parser refuses it and says where.
+    document = content if encoding == "utf-8" else content.decode(encoding, "backslashreplace").encode()
     return document if re.match(rb"\s*[\[{]", document) else b""
 
 

@@ -51,6 +51,7 @@ def test_every_form_gives_the_same_results(write, content):
         ('image_id,caption\n1,"a dog\n2,a cat\n', "line 2"),
         ("picture,text\n1,a dog\n", "columns `image_id` and `caption`"),
         ('[{"image_id": 1, "caption": "café"}]'.encode("cp1252"), "as UTF-8"),
+        (b'\xef\xbb\xbf[{"image_id": 1, "caption": "caf\xe9"}]', "as UTF-8"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(write, content, message):
