@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from evaluation.bootstrap import Comparison
 
 INTERVAL = ["95% from", "95% to"]
+AGREEMENT_HEADER = ["Metric", "Kendall tau-c", *INTERVAL, "Kendall tau-b"]
 
 
 class Table(NamedTuple):
@@ -39,7 +40,7 @@ def agreement_table(agreement: Mapping[str, Any], scale: float) -> Table:
     """From what `metric_agreement` returns."""
     taus = agreement["agreement"].items()
     rows = [_row(key, scale, each["tau_c"], *each["interval"], each["tau_b"]) for key, each in taus]
-    return Table(["Metric", "Kendall tau-c", *INTERVAL, "Kendall tau-b"], rows)
+    return Table(AGREEMENT_HEADER, rows)
 
 
 def _row(name: str, scale: float, *values: float | None) -> list[Cell]:

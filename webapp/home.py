@@ -1,6 +1,5 @@
 """The folder where an install keeps its state."""
 
-import fcntl
 import os
 import secrets
 from collections.abc import Iterator
@@ -34,8 +33,9 @@ def made_folder(name: str = "") -> Path:
 @contextmanager
 def alone(purpose: str) -> Iterator[None]:
     """Let one process of this install at a time do something."""
-    with (made_folder("locks") / purpose).open("w") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    from filelock import FileLock  # here, so that `stumper score` does not wait for it
+
+    with FileLock(made_folder("locks") / purpose):
         yield
 
 

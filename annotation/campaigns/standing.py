@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Count
 
@@ -26,13 +27,13 @@ class Standing:
     def leased(self) -> int:
         return self.slots[Slot.State.LEASED]
 
-    @property
+    @cached_property
     def status(self) -> str:
         if self.campaign.paused:
             return "paused"
         if self.filled < self.wanted:
             return "open"
-        if self.campaign.follows and is_expecting_more(self.campaign):
+        if self.campaign.follows_id and is_expecting_more(self.campaign):
             return "waiting"
         return "complete" if self.wanted else "empty"
 

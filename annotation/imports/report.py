@@ -33,7 +33,7 @@ class Report:
         lines = [f"Added {_listed(self.added) or 'nothing'}."]
         if +self.present:
             lines.append(f"Already in the dataset: {_listed(self.present)}.")
-        return {"files": self.files, "added": +self.added, "lines": lines + self.skipped_lines() + self.notes}
+        return {"files": self.files, "lines": lines + self.skipped_lines() + self.notes}
 
 
 def counted(count: int, noun: str) -> str:

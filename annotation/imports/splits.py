@@ -12,7 +12,6 @@ from annotation.models import Image, Split
 from evaluation.errors import InputError
 
 DEAL = "hash"
-CHOICES = (Split.TRAIN, Split.VAL, Split.TEST, DEAL)
 
 
 def dealt(image: Image) -> str:

@@ -18,7 +18,7 @@ FORMATS = (
 
 def read_dataset_file(name: str, data: bytes) -> Contents:
     """Recognise the format from the content, and read it."""
-    if not data.strip():
+    if not data or data.isspace():
         raise InputError(f"{name} is empty.")
     document = as_json(data)
     contents = _read_json(JsonFile(name, document)) if document else read_flickr(name, as_text(data))

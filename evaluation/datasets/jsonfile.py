@@ -15,6 +15,7 @@ class JsonFile:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.fields = {} if re.match(rb"\s*\[", data) else self._decode(data, dict[str, msgspec.Raw], "")
+        self._rows: dict[str, list[msgspec.Raw]] = {}  # finding where the rows lie takes a pass over the whole list
 
     def get(self, field: str, kind: Any, default: T) -> T:
         return self._decode(self.fields[field], kind | None, field) or default if field in self.fields else default
@@ -30,7 +31,9 @@ class JsonFile:
             yield self._decode(row, kind, f"{field}[{position}]")
 
     def _raw_rows(self, field: str) -> list[msgspec.Raw]:
-        return self.get(field, list[msgspec.Raw], [])
+        if field not in self._rows:
+            self._rows[field] = self.get(field, list[msgspec.Raw], [])
+        return self._rows[field]
 
     def _decode(self, data: bytes | msgspec.Raw, kind: Any, place: str) -> Any:
         try:

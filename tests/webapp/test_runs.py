@@ -2,21 +2,13 @@ import io
 import zipfile
 
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from modeling import training
+from tests.modeling.conftest import one_thread  # noqa: F401  (a fixture)
 from webapp.runs import curves
 from webapp.runs.models import Run
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
 
 
 def launch(client, release, model="show-tell", **changes):

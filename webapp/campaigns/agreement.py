@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 import evaluation
 from annotation.models import Campaign, Candidate, Caption, Rating
 from evaluation.errors import InputError
+from evaluation.summaries import AGREEMENT_HEADER, agreement_table
 from webapp.campaigns.views import campaign_page
 from webapp.jobs.attempt import Attempt
 from webapp.jobs.models import Job
@@ -19,8 +20,6 @@ from webapp.jobs.queue import enqueue
 from webapp.jobs.views import await_result
 from webapp.pages.access import Request, page_of
 from webapp.pages.downloads import table_download
-
-HEADER = ("Criterion", "Metric", "Kendall tau-c", "95% from", "95% to", "Kendall tau-b")
 
 
 @require_POST
@@ -47,7 +46,7 @@ def measure(attempt: Attempt, campaign: int) -> dict[str, Any]:
         except InputError as error:
             problems.append(f"{criterion}: {error}")
         else:
-            criteria.append({"name": criterion, **measured, "agreement": _ranked(measured["agreement"])})
+            criteria.append({"name": criterion, **measured, "agreement": _ranked(measured)})
     if not criteria:
         raise InputError(" ".join(problems) or "The campaign has no ratings yet.")
     return {"url": reverse("agreement", args=[attempt.job.pk]), "criteria": criteria, "problems": problems}
@@ -62,11 +61,9 @@ def _with_references(candidates: QuerySet[Candidate]) -> dict[int, tuple[str, li
     return {c.pk: (c.text, [text for pk, text in captions[c.image_id] if pk != c.copy_of_id]) for c in candidates}
 
 
-def _ranked(agreement: dict[str, Any]) -> list[list[Any]]:
-    rows = [
-        [key.replace("Bleu", "BLEU").replace("_", "-"), *(100 * x for x in (a["tau_c"], *a["interval"], a["tau_b"]))]
-        for key, a in agreement.items()
-    ]
+def _ranked(measured: dict[str, Any]) -> list[list[Any]]:
+    table: list[list[Any]] = agreement_table(measured, scale=100).rows
+    rows = [[key.replace("Bleu", "BLEU").replace("_", "-"), *taus] for key, *taus in table]
     return sorted(rows, key=lambda row: -row[1])
 
 
@@ -77,5 +74,5 @@ def show(request: Request, job: Job) -> HttpResponse:
     campaign = get_object_or_404(Campaign, pk=job.arguments["campaign"])
     if format := request.GET.get("format"):
         rows = [[criterion["name"], *row] for criterion in job.result["criteria"] for row in criterion["agreement"]]
-        return table_download(f"{campaign} agreement", HEADER, rows, format)
+        return table_download(f"{campaign} agreement", ["Criterion", *AGREEMENT_HEADER], rows, format)
     return render(request, "campaigns/agreement.html", {"campaign": campaign, "job": job, **job.result})

@@ -24,7 +24,7 @@ campaign_page = page_of(Campaign, "dataset.project_id", staff=True)
 
 @page_of(Project, "pk", staff=True)
 def campaigns(request: Request, project: Project) -> HttpResponse:
-    rows = Campaign.objects.filter(dataset__project=project).select_related("dataset", "follows").order_by("-pk")
+    rows = Campaign.objects.filter(dataset__project=project).select_related("dataset").order_by("-pk")
     page = searched(request, rows, "name", "flow", "dataset__name")
     context = {"page": page, "standings": standings(page), "datasets": project.datasets.order_by("name")}
     return render(request, "campaigns/list.html", context)

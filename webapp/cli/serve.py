@@ -21,11 +21,12 @@ def serve(host: str, port: int, demo: bool, workers: bool) -> None:
     os.environ["STUMPER_URL"] = os.environ.get("STUMPER_URL") or address_of(listener, host)
     open_install()
     from webapp.accounts.invitations import first_account_invitation
-    from webapp.demo.project import add_demo
     from webapp.pages.links import absolute
 
     def once_started() -> None:
         if demo:
+            from webapp.demo.project import add_demo
+
             print("Drawing the demo's scenes ...", flush=True)
             print(add_demo(), flush=True)
         print(f"Stumper is running at {absolute('/')}. Ctrl-C stops it.", flush=True)

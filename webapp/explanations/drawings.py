@@ -51,9 +51,9 @@ class Drawing:
 def alignment(meteor: dict[str, Any]) -> Drawing:
     drawing, columns = Drawing(), {}
     for side, x in (("candidate", 1), ("reference", WIDTH - 151)):
-        stages = {row: match["stage"] for match in meteor["matches"] for row in range(*match[side])}
+        matched = {row for match in meteor["matches"] for row in range(*match[side])}
         columns[side] = [
-            drawing.place(x, row, 150, word, "matched" if row in stages else "")
+            drawing.place(x, row, 150, word, "matched" if row in matched else "")
             for row, word in enumerate(meteor[f"{side}_words"])
         ]
     for match in meteor["matches"]:

@@ -1,4 +1,4 @@
-"""The kinds of job. Their code is named by import path, so that a web process loads none of it."""
+"""The kinds of job. Their code is named by import path, because that code adds jobs itself."""
 
 from typing import NamedTuple
 

@@ -1,1 +1,1 @@
-"""What all pages share: who may see them, lists, forms and charts."""
+"""What all pages share: who may see them, lists, forms, links and downloads."""

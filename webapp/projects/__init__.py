@@ -1,1 +1,1 @@
-"""A project's overview and its people."""
+"""The list of projects, and a project's overview."""
