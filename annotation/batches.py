@@ -12,15 +12,18 @@ T = TypeVar("T")
 BATCH_SIZE = 1000  # rows in one write: few enough that annotators never notice the lock on SQLite
 
 
-def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], or_skip: bool = False) -> None:
+def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], or_skip: bool = False) -> int:
     """Like `bulk_create`, for rows of plain numbers and text. It makes no instances, which took most of the time."""
     quote = connection.ops.quote_name
     columns = ", ".join(quote(getattr(model, name).field.column) for name in fields)
     one_row = f"({', '.join(['%s'] * len(fields))})"
+    inserted = 0
     with connection.cursor() as cursor:
         for batch in batches(rows):
             sql = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {', '.join([one_row] * len(batch))}"
             cursor.execute(sql + (" ON CONFLICT DO NOTHING" if or_skip else ""), list(chain.from_iterable(batch)))
+            inserted += cursor.rowcount
+    return inserted
 
 
 def batches(rows: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Avg, Count, QuerySet
 
 from annotation.batches import BATCH_SIZE, batches
-from annotation.models import Candidate, Caption, Dataset, Image, Rating, Split, System
+from annotation.models import Candidate, Caption, Dataset, Rating, System
 
 
 class MeanRating(NamedTuple):
@@ -26,15 +26,12 @@ def add_system(dataset: Dataset, name: str, captions: Mapping[str, str]) -> Syst
     return system
 
 
-def copy_references(dataset: Dataset, images: QuerySet[Image]) -> QuerySet[Candidate]:
-    """The images' own captions as candidates. A link to a campaign must not give away the test split's."""
-    system, _ = dataset.systems.get_or_create(is_references=True, defaults={"name": "The dataset's captions"})
-    shown = images.exclude(split=Split.TEST)
-    uncopied = Caption.objects.filter(image__in=shown, candidate=None).values_list("pk", "image", "text")
-    for batch in batches(list(uncopied)):
+def copy_references(dataset: Dataset, captions: QuerySet[Caption]) -> None:
+    """Make candidates of those that are none yet."""
+    for batch in batches(list(captions.filter(candidate=None).values_list("pk", "image", "text"))):
+        system, _ = dataset.systems.get_or_create(is_references=True, defaults={"name": "The dataset's captions"})
         rows = [Candidate(system=system, copy_of_id=pk, image_id=image, text=text) for pk, image, text in batch]
         Candidate.objects.bulk_create(rows, ignore_conflicts=True)
-    return Candidate.objects.filter(system=system, image__in=shown)
 
 
 def mean_ratings(ratings: QuerySet[Rating], by: str = "candidate__system") -> dict[int, dict[str, MeanRating]]:

@@ -58,6 +58,11 @@ def read_stored(sha256: str) -> bytes:
         return file.read()
 
 
+def delete_stored(sha256: str) -> None:
+    default_storage.delete(storage_name(sha256))
+    AtomicStorage(settings.STUMPER_CACHE).delete(storage_name(sha256))
+
+
 def local_path(sha256: str) -> Path:
     """Where a library can read the file. One in remote storage is fetched into the cache first."""
     if isinstance(default_storage, FileSystemStorage):

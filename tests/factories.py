@@ -2,10 +2,8 @@
 
 import io
 import json
-import re
 from itertools import count
 
-from django.test import Client
 from PIL import Image
 
 from annotation.campaigns.launch import create_campaign, fill_slots
@@ -70,32 +68,3 @@ def campaign_on(dataset, flow, **fields):
     campaign = create_campaign(dataset=dataset, name=flow, flow=flow, **fields)
     fill_slots(campaign)
     return campaign
-
-
-class Browser:
-    """A worker who has pressed Start."""
-
-    def __init__(self, campaign, client=None):
-        self.client, self.url = client or Client(), f"/w/{campaign.token}/"
-        self.page = self.client.post(f"{self.url}start/", follow=True).text
-
-    @property
-    def ticket(self):
-        found = re.search(r'name="ticket" value="(.+?)"', self.page)
-        return found and found[1]
-
-    @property
-    def photo_url(self):
-        return re.search(r'<img src="(.+?)"', self.page)[1]
-
-    def reload(self):
-        self.page = self.client.get(self.url).text
-        return self.page
-
-    def send(self, ticket=None, **fields):
-        response = self.client.post(
-            self.url, {"ticket": ticket or self.ticket, **fields}, headers={"HX-Request": "true"}
-        )
-        assert response.status_code == 200
-        self.page = response.text
-        return self.page

@@ -9,6 +9,7 @@ import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psutil
 import psycopg2
 import yaml
 
@@ -65,11 +66,18 @@ class Site:
     def sql(self, query):
         url = self.environment.get("DATABASE_URL")
         with closing(psycopg2.connect(url) if url else sqlite3.connect(self.home / "stumper.sqlite3", 60)) as database:
+            if url:
+                database.autocommit = True
             cursor = database.cursor()
             cursor.execute(query)
             rows = cursor.fetchall() if cursor.description else None
             database.commit()
             return rows
+
+    def family(self):
+        """Every process of the site's."""
+        parents = [psutil.Process(process.pid) for process in self.processes.values()]
+        return [each for parent in parents for each in (parent, *parent.children(recursive=True))]
 
     def wait_for_jobs(self):
         eventually(lambda: not self.sql("SELECT 1 FROM jobs_job WHERE state IN ('waiting', 'running')"), 180)

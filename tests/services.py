@@ -44,6 +44,10 @@ class Postgres:
     def __init__(self, folder):
         self.folder = folder  # holds its socket
 
+    @property
+    def pid(self):
+        return int(Path(self.folder, "data/postmaster.pid").read_text().split()[0])
+
     def new_database(self):
         """Its DATABASE_URL."""
         name = f"site_{secrets.token_hex(4)}"
@@ -55,7 +59,7 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(options=""):
     control = Path(program("pg_ctl"))
     owner = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root
     with tempfile.TemporaryDirectory() as folder:
@@ -67,7 +71,7 @@ def running_postgres():
             subprocess.run(command, user=owner, cwd=folder, check=True)
 
         run("init", "-o", "--username stumper --auth trust --encoding UTF8 --no-sync")
-        run("start", "--log", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses=")
+        run("start", "--log", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses= {options}")
         try:
             yield Postgres(folder)
         finally:

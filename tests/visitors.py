@@ -31,22 +31,25 @@ class Visitor:
 
 
 class Crowdworker(Visitor):
-    def __init__(self, link):
+    def __init__(self, link, key=""):
         super().__init__(link)
         self.get("")
-        self.page = self.post("start/").text
+        self.page = self.post("start/", {"key": key}).text
+
+    def field(self, name):
+        found = re.search(f'name="{name}" value="(.+?)"', self.page)
+        return found and html.unescape(found[1])
 
     @property
     def ticket(self):
-        found = re.search(r'name="ticket" value="(.+?)"', self.page)
-        return found and html.unescape(found[1])
+        return self.field("ticket")
 
-    def send(self, ticket=None, **fields):
-        self.page = self.post("", {"ticket": ticket or self.ticket, **fields}, headers={"HX-Request": "true"}).text
+    def send(self, ticket=None, path="", **fields):
+        self.page = self.post(path, {"ticket": ticket or self.ticket, **fields}, headers={"HX-Request": "true"}).text
 
 
 def launch(visitor, dataset, flow, **fields):
     """Return the workers' link."""
     defaults = {"name": flow, "instructions": "Look closely.", "per_item": 10}
     page = visitor.post(f"/datasets/{dataset}/launch/{flow}/", defaults | fields).text
-    return re.search(r'value="(http\S+/w/\S+/)"', page)[1]
+    return re.search(r'value="(http\S+/w/[^/]+/)', page)[1]

@@ -61,7 +61,7 @@ TEMPLATES = [
         "DIRS": [Path(__file__).parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.contrib.humanize.templatetags.humanize"],
+            "builtins": ["django.contrib.humanize.templatetags.humanize", "annotation.templatetags.figures"],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -112,4 +112,5 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 
 # Jobs
 
+STUMPER_ROBOT = "webapp.robot.client.QueuedRobots"
 STUMPER_BROKER_URL = env.str("CELERY_BROKER_URL", "")  # if empty, messages are files in the home

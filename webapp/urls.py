@@ -2,7 +2,8 @@ from django.urls import include, path
 
 from webapp.pages.health import health
 
-SECTIONS = ("accounts", "projects", "datasets", "campaigns", "releases", "runs", "leaderboards", "explanations", "jobs")
+SECTIONS = ["accounts", "projects", "datasets", "campaigns", "crowd", "releases", "runs", "leaderboards"]
+SECTIONS += ["explanations", "jobs"]
 
 urlpatterns = [
     path("w/", include("annotation.workers.urls")),

@@ -1,62 +1,97 @@
-"""Leasing slots to workers."""
+"""Leasing slots. A worker holds the one in front of them and the next, so that its photo can be loaded early.
 
-from datetime import timedelta
+Every function here expects the worker's enrolment to be locked, which puts the requests of their tabs in a row.
+"""
 
-from django.db import IntegrityError, transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from annotation.models import Campaign, Slot, Worker
+from annotation.models import Campaign, Enrolment, Response, Slot
 
-LEASE = timedelta(minutes=10)
+LEASE = timedelta(minutes=15)
+RENEWED_BELOW = timedelta(minutes=10)  # so a task has at least this long from when it appears
 
 
-def next_slot(campaign: Campaign, worker: Worker, after: int | None = None) -> Slot | None:
-    """The slot that the worker holds, or else a new one. `after` is the rank of the item that they just finished."""
-    if campaign.paused:
-        return None
-    slots = open_to(campaign, worker).order_by("rank")
-    try:
-        # Starting after the last item spares a quick worker the walk past all that they have done.
-        if after is not None and (slot := _lease(slots.filter(rank__gt=after), worker)):
-            return slot
-        if slot := _held(campaign, worker):
-            return slot
-        reopen_abandoned(campaign)
-        if slot := _lease(slots, worker):
-            return slot
-        # Before saying that nothing is left, wait for the slots that other requests have locked: one may be let go,
-        # or go to this worker's second tab. All who wait do so in one order, so they cannot deadlock.
-        locked = slots.select_for_update(skip_locked=False).order_by("rank", "pk")
-        return _lease(locked, worker) or _held(campaign, worker)
-    except IntegrityError:  # another request of this worker's, from a second tab or a double click, came first
-        return _held(campaign, worker)
+class Lease(NamedTuple):
+    rank: int
+    item: int
+    image: int
+    leased_until: datetime
+
+
+def hand(enrolment: Enrolment, size: int, one_short: bool = False) -> list[Lease]:
+    """The worker's leases, brought to `size` if there are slots. Knowing that they are `one_short` saves a query."""
+    if one_short:
+        _lease_ahead(enrolment)
+    leases = _read(enrolment)
+    if size and not leases:
+        reopen_abandoned(enrolment.campaign)
+        if _lease(enrolment, open_to(enrolment)) or _take_over(enrolment):
+            leases = _read(enrolment)
+    while 0 < len(leases) < size and _lease_ahead(enrolment):
+        leases = _read(enrolment)
+
+    if unneeded := leases[size:]:
+        release(held_by(enrolment).filter(item__in=[lease.item for lease in unneeded]))
+    if any(lease.leased_until < timezone.now() + RENEWED_BELOW for lease in leases):
+        held_by(enrolment).update(leased_until=timezone.now() + LEASE)
+    return leases[:size]
+
+
+def held_by(enrolment: Enrolment) -> QuerySet[Slot]:
+    return Slot.objects.filter(campaign=enrolment.campaign_id, worker=enrolment.worker_id, state=Slot.State.LEASED)
+
+
+def release(leased: QuerySet[Slot]) -> int:
+    return leased.update(state=Slot.State.OPEN, worker=None, leased_until=None)
 
 
 def reopen_abandoned(campaign: Campaign) -> None:
-    with transaction.atomic():
-        expired = campaign.slots.filter(state=Slot.State.LEASED, leased_until__lt=timezone.now())
-        keys = list(expired.select_for_update(skip_locked=True).values_list("pk", flat=True))
-        Slot.objects.filter(pk__in=keys).update(state=Slot.State.OPEN, worker=None, leased_until=None)
+    expired = campaign.slots.filter(state=Slot.State.LEASED, leased_until__lt=timezone.now())
+    if keys := list(expired.select_for_update(skip_locked=True).values_list("pk", flat=True)):
+        release(Slot.objects.filter(pk__in=keys))
 
 
-def open_to(campaign: Campaign, worker: Worker) -> QuerySet[Slot]:
-    """The open slots that the worker may take, each locked as it is read."""
+def open_to(enrolment: Enrolment, state: str = Slot.State.OPEN) -> QuerySet[Slot]:
+    """The slots in that state that the worker may take."""
+    theirs = Response.objects.filter(worker=enrolment.worker_id, campaign=enrolment.campaign_id)
     # A scalar subquery makes the planner walk the index of open slots. With NOT EXISTS it may not.
-    had = Slot.objects.filter(campaign=campaign, item=OuterRef("item"), worker=worker).values("pk")[:1]
-    slots = Slot.objects.filter(campaign=campaign, state=Slot.State.OPEN).exclude(author=worker)
-    return slots.alias(had=Subquery(had)).filter(had=None).select_for_update(skip_locked=True)
+    had = Subquery(theirs.filter(item=OuterRef("item")).values("item"))
+    slots = Slot.objects.filter(campaign=enrolment.campaign_id, state=state).exclude(author=enrolment.worker_id)
+    if enrolment.marks.get(Response.State.REPORTED):
+        slots = slots.exclude(image__in=theirs.unusual(Response.State.REPORTED).values("image"))
+    return slots.alias(had=had).filter(had=None)
 
 
-@transaction.atomic
-def _lease(slots: QuerySet[Slot], worker: Worker) -> Slot | None:
-    slot = slots.first()
-    if slot:
-        slot.state, slot.worker, slot.leased_until = Slot.State.LEASED, worker, timezone.now() + LEASE
-        slot.save(update_fields=["state", "worker", "leased_until"])
-    return slot
+def _read(enrolment: Enrolment) -> list[Lease]:
+    leases = sorted(map(Lease._make, held_by(enrolment).values_list(*Lease._fields)))
+    if leases:
+        enrolment.rank = leases[-1].rank
+    return leases
 
 
-def _held(campaign: Campaign, worker: Worker) -> Slot | None:
-    held = campaign.slots.filter(state=Slot.State.LEASED, worker=worker)
-    return held.first() if held.update(leased_until=timezone.now() + LEASE) else None
+def _lease_ahead(enrolment: Enrolment) -> bool:
+    """Going on from the last lease spares a quick worker the walk past all that they have done."""
+    return _lease(enrolment, open_to(enrolment).filter(rank__gt=enrolment.rank))
+
+
+def _lease(enrolment: Enrolment, slots: QuerySet[Slot]) -> bool:
+    first = slots.select_for_update(skip_locked=True).order_by("rank").values("pk")[:1]
+    lease = {"state": Slot.State.LEASED, "worker": enrolment.worker_id, "leased_until": timezone.now() + LEASE}
+    return bool(Slot.objects.filter(pk=Subquery(first)).update(**lease))
+
+
+def _take_over(enrolment: Enrolment) -> bool:
+    """With nothing open, take a slot that someone holds only as their next. Their lock says that it is not shown."""
+    campaign = enrolment.campaign
+    holders = campaign.slots.filter(state=Slot.State.LEASED).values("worker").alias(slots=Count("pk"))
+    takeable = open_to(enrolment, Slot.State.LEASED)
+    others = campaign.enrolments.filter(worker__in=holders.filter(slots__gt=1).values("worker"))
+    for other in others.filter(worker__in=takeable.values("worker")).select_for_update(skip_locked=True):
+        upcoming = [lease.item for lease in _read(other)[1:]]
+        if _lease(enrolment, takeable.filter(worker=other.worker_id, item__in=upcoming)):
+            return True
+    return False

@@ -1,18 +1,16 @@
-"""Making a campaign, and the slots for the responses that it wants."""
+"""Making a campaign, and choosing its items."""
 
-import hashlib
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from annotation.batches import BATCH_SIZE, batches, insert
+from annotation.batches import BATCH_SIZE, batches
+from annotation.campaigns.slots import add_slots, lock, settle, shuffle
 from annotation.flows import FLOWS
-from annotation.models import Campaign, Dataset, Slot, Source
+from annotation.models import Campaign, Dataset, Image, Source
 from annotation.progress import Progress, quiet
-
-Item = tuple[int, int, int | None]  # as `Flow.items` gives them
 
 
 @transaction.atomic
@@ -25,22 +23,21 @@ def create_campaign(*, dataset: Dataset, name: str, flow: str, **fields: Any) ->
     return dataset.campaigns.create(source=source, name=name, flow=flow, **defaults | fields)
 
 
-def lock(campaign: Campaign) -> None:
-    """Taken by a new follower and by each response that feeds followers, so that no item slips between the two."""
-    Campaign.objects.select_for_update(no_key=True).only("pk").get(pk=campaign.pk)
+def images_of(campaign: Campaign) -> QuerySet[Image]:
+    images = campaign.dataset.images.exclude(ruling__removed=True)
+    return images.filter(split=campaign.split) if campaign.split else images
 
 
 def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
     """Make slots for the items that have none, and return the number of those. It is safe to repeat."""
-    images = campaign.dataset.images.all()
-    if campaign.split:
-        images = images.filter(split=campaign.split)
+    flow = FLOWS[campaign.flow]
+    flow.prepare(campaign, images_of(campaign))
     had = dict(campaign.slots.filter(number=0).values_list("item", "image"))
-    items = sorted(item for item in FLOWS[campaign.flow].items(campaign, images) if item[0] not in had)
+    items = sorted(item for item in flow.items(campaign, images_of(campaign)) if item[0] not in had)
 
     if campaign.image_limit:
         chosen = set(had.values())
-        others = sorted({image for _, image, _ in items} - chosen, key=partial(_shuffle, campaign.dataset_id))
+        others = sorted({image for _, image, _ in items} - chosen, key=partial(shuffle, campaign.dataset_id))
         chosen.update(others[: max(campaign.image_limit - len(chosen), 0)])
         items = [item for item in items if item[1] in chosen]
 
@@ -48,21 +45,7 @@ def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
     for done, batch in enumerate(batches(items, size)):
         progress(done * size / len(items), "Making tasks")
         add_slots(campaign, batch)
+    with transaction.atomic():
+        settle(campaign, set(campaign.gold.values_list("image", flat=True)))
+    campaign.refresh_from_db(fields=["wanted"])
     return len(items)
-
-
-def add_slots(campaign: Campaign, items: Iterable[Item]) -> None:
-    flow = FLOWS[campaign.flow]
-    later = Slot.State.WAITING if flow.one_at_a_time else Slot.State.OPEN
-    states = [Slot.State.OPEN.value] + [later.value] * (campaign.per_item - 1)
-    rows = (
-        (campaign.pk, item, number, _shuffle(campaign.pk, item) if flow.shuffled else item, image, author, state)
-        for item, image, author in items
-        for number, state in enumerate(states)
-    )
-    insert(Slot, ("campaign", "item", "number", "rank", "image", "author", "state"), rows, or_skip=True)
-
-
-def _shuffle(seed: int, key: int) -> int:
-    """A place in a random order, which later keys do not disturb."""
-    return int.from_bytes(hashlib.blake2b(f"{seed}:{key}".encode(), digest_size=7).digest())

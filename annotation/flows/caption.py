@@ -1,11 +1,18 @@
 """Describe a photo in one sentence, as in MS COCO (Chen et al. 2015)."""
 
-from django.core.exceptions import ValidationError
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
-from annotation.flows.base import Flow, Line, ResponseForm, origin, words
-from annotation.models import Caption, Response
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from annotation.batches import batches
+from annotation.flows.base import Data, Flow, Known, Line, ResponseForm, origin
+from annotation.flows.text import alike, key_words, singular, words
+from annotation.models import Campaign, Candidate, Caption, Image, Rating, Response
 
 FEWEST_WORDS = 8
+PLAIN = 4  # an image with so many captions that share a word can be gold
 EMPTY_OPENINGS = (["there", "is"], ["there", "are"], ["there's"], ["there\u2019s"])
 
 
@@ -28,13 +35,21 @@ class CaptionFlow(Flow):
     summary = "Each worker describes a photo in one sentence, as in MS COCO."
     noun = "caption"
     per_item = 5
+    seconds = 30
     form = CaptionForm
+    annotation = Caption
+    has_known_items = True
+    expected_label = "A good caption mentions one of"
+    expected_help = "Words of which a good caption has at least one, with commas between them: “dog, puppy, terrier”."
     instructions = """Tell someone who cannot see the photo what it shows, in one English sentence.
 - Use at least 8 words.
 - Cover what matters in the scene, and leave out the small stuff.
 - Start with the subject, not with “There is”.
 - Stick to what is visible: not what came before, what comes next, or what anyone might be saying.
-- Give nobody a name."""
+- Give nobody a name.
+Good: A woman in a yellow raincoat pushes a bicycle across a wet street.
+Bad: There is a woman with a bike. This is too short, and opens with “There is”.
+Bad: Anna is late for work because her tyre went flat. The photo shows none of this."""
 
     def save(self, response: Response) -> None:
         Caption.objects.create(
@@ -43,3 +58,38 @@ class CaptionFlow(Flow):
             image_id=response.item,
             text=response.data["text"],
         )
+
+    def retract(self, responses: QuerySet[Response]) -> None:
+        """The rows stay, empty, because other workers' tasks may point to them."""
+        captions = Caption.with_staged.filter(response__in=responses)
+        Candidate.objects.filter(copy_of__in=captions).update(text="")
+        captions.update(text="", accepted=False, response=None)
+
+    def is_built_on(self, response: Response) -> bool:
+        return Rating.with_staged.filter(candidate__copy_of__response=response).exists()
+
+    def passes(self, expected: str, data: Data) -> bool:
+        return not set(map(singular, words(expected))).isdisjoint(map(singular, words(data["text"])))
+
+    def expectation(self, data: Data) -> str:
+        return ", ".join(key_words(data["text"]))
+
+    def known_items(self, campaign: Campaign, images: QuerySet[Image]) -> Iterator[Known]:
+        """A caption passes with any word that two of the image's own have."""
+        for batch in batches(images.order_by("pk").values_list("pk", flat=True)):
+            used: dict[int, Counter[str]] = defaultdict(Counter)
+            for image, text in Caption.objects.filter(image__in=batch).values_list("image", "text"):
+                used[image].update(key_words(text))
+            for image in batch:
+                if max(used[image].values(), default=0) >= PLAIN:
+                    shared = [word for word, count in used[image].most_common(20) if count > 1]
+                    yield Known(image, image, ", ".join(shared)[:400])
+
+    def repeats(self, label: str, recent: list[str]) -> bool:
+        return any(alike(label, earlier) for earlier in recent)
+
+    def agreement(self, responses: list[Data]) -> list[float]:
+        """The share of a caption's key words that another has too."""
+        captions = [set(map(singular, key_words(data["text"]))) for data in responses]
+        used = Counter(word for caption in captions for word in caption)
+        return [sum(used[word] > 1 for word in caption) / max(len(caption), 1) for caption in captions]

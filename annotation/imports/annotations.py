@@ -20,8 +20,10 @@ def add_captions(staging: Staging, matched: Matched, progress: Progress) -> None
         stored = Caption.with_staged.filter(dataset=staging.dataset)
         by_id: dict[int, int] = {}
         unclaimed: dict[int, list[tuple[int, int | None]]] = defaultdict(list)
-        for pk, public_id, image_id, text in stored.values_list("pk", "public_id", "image", "text").iterator():
-            unclaimed[_identity(image_id, text)].append((pk, public_id))
+        rows = stored.values_list("pk", "public_id", "image", "text", "accepted")
+        for pk, public_id, image_id, text, accepted in rows.iterator():
+            if accepted:
+                unclaimed[_identity(image_id, text)].append((pk, public_id))
             if public_id is not None:
                 by_id[public_id] = _identity(image_id, text)
 
@@ -110,7 +112,8 @@ def _add_answer_sets(staging: Staging, batch: list[AnswerSet]) -> int:
     stored = Question.with_staged.filter(dataset=staging.dataset, public_id__in=ids)
     questions = dict(stored.values_list("public_id", "pk"))
     had: dict[int, Counter[str]] = defaultdict(Counter)
-    for question, text in Answer.with_staged.filter(question__in=questions.values()).values_list("question", "text"):
+    accepted = Answer.with_staged.filter(question__in=questions.values(), accepted=True)
+    for question, text in accepted.values_list("question", "text"):
         had[question][text] += 1
 
     answers, labels = [], []

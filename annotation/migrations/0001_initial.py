@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import annotation.models.campaigns
+import annotation.models.workers
 
 
 class Migration(migrations.Migration):
@@ -422,7 +423,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "pseudonym",
-                    models.CharField(default=annotation.models.campaigns.new_pseudonym, max_length=32, unique=True),
+                    models.CharField(default=annotation.models.workers.new_pseudonym, max_length=32, unique=True),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (

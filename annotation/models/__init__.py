@@ -1,18 +1,32 @@
 from annotation.models.annotations import Answer, Caption, Question, QuestionLabels
-from annotation.models.campaigns import Campaign, Response, Slot, Worker
+from annotation.models.campaigns import Campaign, Currency, Entry, Findings, Gold, Outcome, Ruling
 from annotation.models.datasets import Dataset, Image, Source, Split
+from annotation.models.pay import Payment, Payout
 from annotation.models.projects import Membership, Project, Role
 from annotation.models.ratings import Candidate, Rating, System
 from annotation.models.releases import Release
+from annotation.models.responses import Decision, Response, Slot
+from annotation.models.tally import Tally
+from annotation.models.workers import Enrolment, Identity, Worker
 
 __all__ = [
     "Answer",
     "Campaign",
     "Candidate",
     "Caption",
+    "Currency",
     "Dataset",
+    "Decision",
+    "Enrolment",
+    "Entry",
+    "Findings",
+    "Gold",
+    "Identity",
     "Image",
     "Membership",
+    "Outcome",
+    "Payment",
+    "Payout",
     "Project",
     "Question",
     "QuestionLabels",
@@ -20,9 +34,11 @@ __all__ = [
     "Release",
     "Response",
     "Role",
+    "Ruling",
     "Slot",
     "Source",
     "Split",
     "System",
+    "Tally",
     "Worker",
 ]

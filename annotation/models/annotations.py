@@ -1,12 +1,30 @@
 """The references: what people wrote about images, whether imported or collected."""
 
+from typing import ClassVar, Self
+
 from django.db import models
 
-from annotation.models.datasets import Image, Numbered, Sourced
+from annotation.models.datasets import Image, Numbered, ReadyManager, Row, Sourced
 
 
-class Annotation(Sourced):
+class AcceptedManager(ReadyManager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(accepted=True)
+
+
+class Reviewed(Sourced):
+    """A row that a response can make. A rejection only hides it, so an undo brings back what was built on it."""
+
     response = models.ForeignKey("Response", models.CASCADE, null=True, related_name="+")  # none if imported
+    accepted = models.BooleanField(default=True, db_default=True)
+
+    objects: ClassVar[AcceptedManager[Self]] = AcceptedManager()
+
+    class Meta:
+        abstract = True
+
+
+class Annotation(Reviewed):
     text = models.TextField()
 
     class Meta:

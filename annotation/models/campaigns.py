@@ -1,21 +1,51 @@
 import secrets
+from decimal import Decimal
 
 from django.db import models
-from django.db.models import F, Q
 
 from annotation.models.datasets import Dataset, Image, Source
+
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
 
 
 def new_token() -> str:
     return secrets.token_urlsafe(16)
 
 
-def new_pseudonym() -> str:
-    return f"w-{secrets.token_hex(6)}"
+def new_code(length: int = 8) -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+
+
+def new_completion_codes() -> dict[str, str]:
+    return {outcome: new_code() for outcome in Outcome.values}
+
+
+class Entry(models.TextChoices):
+    """How workers get in."""
+
+    OPEN = "open", "An open link"
+    CODE = "code", "A personal code for each worker"
+    PROLIFIC = "prolific", "Prolific"
+    PLATFORM = "platform", "Another platform"
+
+
+class Outcome(models.TextChoices):
+    """How a worker's part ends. Each has its own completion code."""
+
+    COMPLETED = "completed", "Completed"
+    NO_CONSENT = "no_consent", "No consent"
+    SCREENED_OUT = "screened_out", "Screened out"
+    FAILED_CHECKS = "failed_checks", "Failed attention checks"
+
+
+class Currency(models.TextChoices):
+    USD = "USD", "$"
+    GBP = "GBP", "£"
+    EUR = "EUR", "€"
 
 
 class Campaign(models.Model):
-    """One flow, run over part of a dataset."""
+    """One flow, run over part of a dataset. Workers change `wanted`, so save only the fields that you mean to."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="campaigns")
     source = models.OneToOneField(Source, models.CASCADE, related_name="campaign")
@@ -27,83 +57,79 @@ class Campaign(models.Model):
     image_limit = models.PositiveIntegerField(null=True, blank=True)
     options = models.JSONField(default=dict)  # the flow's own
     follows = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="followers")
-    token = models.CharField(max_length=32, unique=True, default=new_token)  # the secret in the workers' link
+    robot = models.BigIntegerField(null=True, blank=True)  # see annotation/robot.py
+    wanted = models.BigIntegerField(default=0)  # its slots that are not closed
     paused = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)  # the secret in the workers' link
+    entry = models.CharField(max_length=16, choices=Entry, default=Entry.OPEN)
+    id_parameter = models.SlugField(blank=True, db_index=False)  # in which another platform sends its id
+    return_link = models.CharField(max_length=1000, blank=True)  # to another platform
+    consent = models.TextField(blank=True)
+    batch = models.PositiveIntegerField(null=True, blank=True)  # the responses that earn a completion code
+    codes = models.JSONField(default=new_completion_codes)
+
+    needs_review = models.BooleanField(default=False)
+    gold_every = models.PositiveSmallIntegerField(null=True, blank=True)  # one task in so many is gold
+    gold_threshold = models.PositiveSmallIntegerField(default=60)  # per cent
+    practice_threshold = models.PositiveSmallIntegerField(default=0)
+
+    currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
+    rate = models.DecimalField(max_digits=8, decimal_places=4, default=Decimal(0))  # for each response
+    reward = models.DecimalField(max_digits=8, decimal_places=2, default=Decimal(0))  # that a platform pays itself
+    hourly_target = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(15))
 
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def on_platform(self) -> bool:
+        return self.entry in (Entry.PROLIFIC, Entry.PLATFORM)
 
-class Worker(models.Model):
-    """Someone who annotates, known only by a pseudonym that their browser keeps."""
-
-    project = models.ForeignKey("Project", models.CASCADE, related_name="workers")
-    pseudonym = models.CharField(max_length=32, unique=True, default=new_pseudonym)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.pseudonym
+    @property
+    def entry_parameter(self) -> str:
+        """The part of the link's query that says who has come."""
+        names: dict[str, str] = {Entry.CODE: "code", Entry.PROLIFIC: "PROLIFIC_PID", Entry.PLATFORM: self.id_parameter}
+        return names.get(self.entry, "")
 
 
-class Response(models.Model):
-    """What a worker sent. It is kept whether or not it became an annotation."""
+class Gold(models.Model):
+    """An item whose right response is known. It tests workers unseen or, in the practice round, with feedback."""
 
-    class State(models.TextChoices):
-        ACCEPTED = "accepted"
-        SURPLUS = "surplus"  # it came after its lease had run out and others had taken the item's slots
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="responses")
-    worker = models.ForeignKey(Worker, models.CASCADE, related_name="responses", db_index=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="gold", db_index=False)
     item = models.BigIntegerField()
     image = models.ForeignKey(Image, models.CASCADE, related_name="+")
-    key = models.CharField(max_length=32)  # the same for every sending of one form
-    state = models.CharField(max_length=16, choices=State, default=State.ACCEPTED)
+    expected = models.CharField(max_length=400)  # in the flow's own notation
+    practice = models.BooleanField(default=False)
+    feedback = models.CharField(max_length=400, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "item", name="one_gold_an_item")]
+
+    def __str__(self) -> str:
+        return self.expected
+
+
+class Ruling(models.Model):
+    """What became of an image that workers reported. It holds for all of the dataset's campaigns."""
+
+    image = models.OneToOneField(Image, models.CASCADE, related_name="ruling")
+    removed = models.BooleanField()
+    final = models.BooleanField()  # made by a researcher, and not by the number of reports
+
+    def __str__(self) -> str:
+        return "removed" if self.removed else "kept"
+
+
+class Findings(models.Model):
+    """What a campaign's responses say, kept because it takes a pass over all of them."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    version = models.BigIntegerField()
     data = models.JSONField()
-    seconds = models.FloatField()
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("worker", "campaign", "item", name="one_response_a_worker_an_item")]
+    seconds = models.FloatField()  # that it took
+    made_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
-        return f"Response {self.pk}"
-
-
-class Slot(models.Model):
-    """One wanted response. Ten answers are ten slots, so an eleventh has nowhere to go."""
-
-    class State(models.TextChoices):
-        WAITING = "waiting"  # for the item's previous slot to be filled
-        OPEN = "open"
-        LEASED = "leased"
-        FILLED = "filled"
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="slots", db_index=False)
-    item = models.BigIntegerField()  # the primary key of whatever the flow works on: an image, a question, ...
-    number = models.PositiveSmallIntegerField()
-    rank = models.BigIntegerField()  # items are handed out in this order
-    image = models.ForeignKey(Image, models.CASCADE, related_name="+")
-    author = models.ForeignKey(Worker, models.CASCADE, null=True, related_name="+", db_index=False)  # of the item
-    state = models.CharField(max_length=8, choices=State)
-    worker = models.ForeignKey(Worker, models.CASCADE, null=True, related_name="+", db_index=False)
-    leased_until = models.DateTimeField(null=True)
-    response = models.OneToOneField(Response, models.RESTRICT, null=True, related_name="slot")
-
-    class Meta:
-        indexes = [models.Index(fields=["campaign", "rank"], condition=Q(state="open"), name="open_slots")]
-        constraints = [
-            models.UniqueConstraint("campaign", "item", "number", name="slot_numbers_differ"),
-            models.UniqueConstraint("campaign", "item", "worker", name="one_slot_a_worker_an_item"),
-            models.UniqueConstraint("campaign", "worker", condition=Q(state="leased"), name="one_lease_a_worker"),
-            models.CheckConstraint(condition=~Q(worker=F("author")) | Q(worker=None), name="never_the_author"),
-            models.CheckConstraint(
-                condition=Q(state__in=["waiting", "open"], worker=None, response=None)
-                | Q(state="leased", worker__isnull=False, leased_until__isnull=False, response=None)
-                | Q(state="filled", worker__isnull=False, response__isnull=False),
-                name="slot_state_fits",
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"Slot {self.number} of item {self.item}"
+        return f"Findings of {self.campaign}"

@@ -2,7 +2,8 @@
 
 from django.db import models
 
-from annotation.models.datasets import Dataset, Image, Sourced
+from annotation.models.annotations import Reviewed
+from annotation.models.datasets import Dataset, Image
 
 
 class System(models.Model):
@@ -36,8 +37,7 @@ class Candidate(models.Model):
         return self.text
 
 
-class Rating(Sourced):
-    response = models.ForeignKey("Response", models.CASCADE, null=True, related_name="+")
+class Rating(Reviewed):
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="ratings")
     criterion = models.CharField(max_length=32)
     value = models.PositiveSmallIntegerField()

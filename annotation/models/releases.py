@@ -13,6 +13,8 @@ class Release(models.Model):
     items = models.JSONField()  # task, then split, to its number of items
     card = models.JSONField()
     withheld = models.BooleanField(default=False)  # from students: it shows references that have since been hidden
+    authors = models.ManyToManyField("Worker", related_name="releases")
+    withdrawn_at = models.DateTimeField(null=True)  # when one of them was erased
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -16,6 +16,8 @@ from evaluation.records import ImageRecord
 from evaluation.release import IMAGE_FOLDER, IMAGE_INDEX, MANIFEST, ImageIndex, ReleaseFolder
 from evaluation.tasks import TASKS
 
+WITHDRAWN = "{} was withdrawn, because it held the text of a worker who has been erased. Make a new release."
+
 
 def image_records(release: Release) -> list[ImageRecord]:
     return msgspec.json.decode(files.read_stored(release.files[IMAGE_INDEX]), type=ImageIndex).images
@@ -23,6 +25,8 @@ def image_records(release: Release) -> list[ImageRecord]:
 
 def contents(release: Release, hidden_splits: Collection[str] = (), images: bool = True) -> dict[str, str]:
     """Each file's path and hash, without the references of the hidden splits."""
+    if release.withdrawn_at:
+        raise InputError(WITHDRAWN.format(release))
     hidden = {f"{split}/{task.references_file}" for split in hidden_splits for task in TASKS.values()}
     listed = {path: sha256 for path, sha256 in release.files.items() if path not in hidden}
     if images:

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from annotation import files
+from annotation.batches import batches
 from annotation.hiding import hide_test_references
 from annotation.imports.report import counted
 from annotation.models import Dataset, Release
@@ -29,7 +30,7 @@ def make_release(dataset: Dataset, progress: Progress = quiet) -> Release:
         if not snapshot.origins:
             raise InputError(f"{dataset} is empty. Import some photos first.")
         last = dataset.releases.order_by("number").last()
-        if last and last.content_hash == snapshot.content_hash:
+        if last and last.content_hash == snapshot.content_hash and not last.withdrawn_at:
             return last
         items = _write_files(snapshot, Path(folder), portion(progress, 0.6, 0.95))
         written = sorted(Path(folder).rglob("*.json"))
@@ -41,6 +42,7 @@ def make_release(dataset: Dataset, progress: Progress = quiet) -> Release:
 def _write_files(snapshot: Snapshot, folder: Path, progress: Progress) -> dict[str, dict[str, int]]:
     splits = snapshot.splits.values()
     write_json(folder / IMAGE_INDEX, images=chain.from_iterable(split.images() for split in splits))
+    snapshot.authors.write(folder)
     items: dict[str, dict[str, int]] = {}
     for done, split in enumerate(splits):
         progress(done / len(splits), f"Writing the {split.name} split")
@@ -66,6 +68,8 @@ def _info(snapshot: Snapshot) -> dict[str, Any]:
 @transaction.atomic
 def _publish(snapshot: Snapshot, items: dict[str, dict[str, int]], stored: dict[str, str]) -> Release:
     dataset = Dataset.objects.select_for_update(no_key=True).get(pk=snapshot.dataset.pk)
+    if snapshot.authors.workers & set(dataset.project.workers.filter(erased=True).values_list("pk", flat=True)):
+        raise InputError("One of its workers is being erased. Make the release again when that is done.")
     release = Release(
         dataset=dataset,
         number=dataset.releases.count() + 1,
@@ -80,6 +84,8 @@ def _publish(snapshot: Snapshot, items: dict[str, dict[str, int]], stored: dict[
         DATA_CARD: files.store_bytes(card.encode()),
     }
     release.save()
+    for batch in batches(snapshot.authors.workers):
+        release.authors.add(*batch)
     if dataset.sources.filter(ready=True).exclude(pk__in=snapshot.sources).exists():
         hide_test_references(dataset)  # an import ended meanwhile, and may have moved images
     return release

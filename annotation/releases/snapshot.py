@@ -15,12 +15,22 @@ import msgspec
 from django.db import transaction
 from django.db.models import F, Max, Min, QuerySet
 
-from annotation.models import Answer, Caption, Dataset, Image, Question, Slot, Split
+from annotation.models import Answer, Caption, Dataset, Image, Question, Split
 from annotation.progress import Progress
+from annotation.releases.authors import Authors
 from evaluation.records import AnswerRecord, CaptionRecord, ImageRecord, QuestionRecord
 
 Record = TypeVar("Record")
 PAGE = 2000
+
+
+class StoredAnswer(msgspec.Struct, gc=False):
+    question: int
+    source: int
+    worker: int | None
+    text: str
+    confidence: str
+    number: int | None
 
 
 class SplitSnapshot:
@@ -61,6 +71,7 @@ class Snapshot:
         self.dataset = dataset
         self.splits = {split.value: SplitSnapshot(split.value, folder) for split in Split}
         self.origins: dict[int, Counter[str]] = defaultdict(Counter)  # what came from each source
+        self.authors = Authors(dataset, folder)
         self.unanswered = 0
         self._progress = progress
         self._images: dict[int, tuple[int, str]] = {}  # primary key to id and split
@@ -85,24 +96,25 @@ class Snapshot:
             self._keep("images", [(record.split, record) for record in records])
 
     def _read_captions(self) -> None:
-        for page in self._pages(Caption, 1, "image", "text"):
+        for page in self._pages(Caption, 1, "image", "text", "response__worker", accepted=True):
             records = []
-            for public_id, _, source, image, text in page:
+            self.authors.add("captions", "id", [(row[0], row[-1]) for row in page])
+            for public_id, _, source, image, text, _ in page:
                 image_id, split = self._images[image]
                 records.append((split, CaptionRecord(public_id, image_id, text)))
                 self.origins[source]["caption"] += 1
             self._keep("captions", records)
 
     def _read_questions(self) -> None:
-        unfilled = Slot.objects.filter(campaign__dataset=self.dataset, campaign__flow="answer", response=None)
-        awaited = set(unfilled.values_list("item", flat=True).distinct())
+        wanted = dict(self.dataset.campaigns.values_list("source", "per_item"))
         labels = ("labels__question_type", "labels__answer_type", "labels__multiple_choice_answer")
-        for page in self._pages(Question, 2, "image", "text", "choices", *labels):
+        for page in self._pages(Question, 2, "image", "text", "choices", "response__worker", *labels, accepted=True):
             answers = self._answers([pk for _, pk, *_ in page])
-            records = []
-            for public_id, pk, source, image, text, choices, *given in page:
-                # Imported answers are a full set. Collected ones count once all that were asked for are in.
-                rows = [row for row in answers[pk] if row.response is None or pk not in awaited]
+            records, askers, answerers = [], [], []
+            for public_id, pk, source, image, text, choices, asker, *given in page:
+                # Imported answers are a full set. A campaign's count once all that it asked for are accepted.
+                counts = Counter(row.source for row in answers[pk])
+                rows = [row for row in answers[pk] if counts[row.source] >= wanted.get(row.source, 0)]
                 if not rows:
                     self.unanswered += 1
                     continue
@@ -110,23 +122,27 @@ class Snapshot:
                 record = QuestionRecord(public_id, image_id, text, _numbered(rows), multiple_choices=choices)
                 record.question_type, record.answer_type, record.multiple_choice_answer = (x or "" for x in given)
                 records.append((split, record))
+                askers.append((public_id, asker))
+                answerers.append((public_id, [row.worker for row in rows]))
                 self.splits[split].counts["answers"] += len(rows)
                 self.origins[source]["question"] += 1
-                for row in rows:
-                    self.origins[row.source]["answer"] += 1
+                for origin in {row.source for row in rows}:
+                    self.origins[origin]["answer"] += counts[origin]
             self._keep("questions", records)
+            self.authors.add("questions", "question_id", askers)
+            self.authors.add_lists("answers", "question_id", answerers)
 
-    def _answers(self, questions: list[int]) -> dict[int, list[Any]]:
-        stored = Answer.with_staged.filter(question__in=questions).order_by("question", "pk")
+    def _answers(self, questions: list[int]) -> dict[int, list[StoredAnswer]]:
+        stored = Answer.with_staged.filter(question__in=questions, accepted=True).order_by("question", "pk")
         answers = defaultdict(list)
-        for row in stored.values_list("question", "source", "response", "text", "confidence", "number", named=True):
-            if row.source in self.sources:
-                answers[row.question].append(row)
+        for row in stored.values_list("question", "source", "response__worker", "text", "confidence", "number"):
+            if row[1] in self.sources:
+                answers[row[0]].append(StoredAnswer(*row))
         return answers
 
-    def _pages(self, model: Any, step: int, *fields: str) -> Iterator[list[tuple[Any, ...]]]:
+    def _pages(self, model: Any, step: int, *fields: str, **only: bool) -> Iterator[list[tuple[Any, ...]]]:
         """Rows in order of id, each beginning with its id, primary key and source."""
-        rows: QuerySet = model.with_staged.filter(dataset=self.dataset).order_by("public_id")
+        rows: QuerySet = model.with_staged.filter(dataset=self.dataset, **only).order_by("public_id")
         total, done, last = rows.count(), 0, -1
         while page := list(rows.filter(public_id__gt=last).values_list("public_id", "pk", "source", *fields)[:PAGE]):
             self._progress((step + min(done / total, 1)) / 3, f"Reading {model._meta.verbose_name_plural}")
@@ -138,7 +154,7 @@ class Snapshot:
             split.append(kind, [record for home, record in records if home == name])
 
 
-def _numbered(rows: list[Any]) -> list[AnswerRecord]:
+def _numbered(rows: list[StoredAnswer]) -> list[AnswerRecord]:
     """Imported answers keep their `answer_id`, and the others count on from there."""
     fresh = count(max(row.number or 0 for row in rows) + 1)
     return [AnswerRecord(row.text, row.confidence, next(fresh) if row.number is None else row.number) for row in rows]

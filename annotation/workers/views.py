@@ -1,110 +1,196 @@
-from typing import Any
+"""What a worker can do. Each request is one transaction, which holds their enrolment's lock."""
+
+from collections.abc import Callable
+from functools import wraps
 
 from django.core.signing import BadSignature
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseForbidden
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_GET, require_POST
 
 from annotation import photos
-from annotation.campaigns.dispatch import next_slot
-from annotation.campaigns.responses import earlier_response, submit
-from annotation.campaigns.standing import is_expecting_more
-from annotation.campaigns.tickets import Ticket
+from annotation.campaigns import responses
+from annotation.campaigns.tickets import EARLIER, Ticket, unseal
+from annotation.campaigns.turns import may_work, next_tasks
 from annotation.flows import FLOWS
 from annotation.flows.base import ResponseForm
-from annotation.models import Campaign, Image, Response, Worker
-from annotation.workers.identity import enrol, recognise
-from annotation.workers.screen import render_screen
+from annotation.models import Campaign, Enrolment, Image, Response
+from annotation.people.enrolments import locking
+from annotation.quality import reports
+from annotation.robot import robots
+from annotation.workers import endings
+from annotation.workers.cookies import enrolment_id, recognise
+from annotation.workers.entry import is_someone_else, welcome
+from annotation.workers.panels import response_form, show_feedback, show_next, show_task
+from annotation.workers.screen import home
+
+CHANGING = ["stage", "outcome", "turn", "rank", "last_item", "shown_at", "active_at", "seconds", "recent", "marks"]
 
 
-@never_cache
-def work(request: HttpRequest, token: str) -> HttpResponse:
-    campaign, worker = _arrive(request, token)
-    if not worker:
-        return render_screen(request, campaign, "welcome", cookie_refused="started" in request.GET)
+def as_worker(view: Callable[[HttpRequest, Enrolment], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
+    @wraps(view)
+    def locked(request: HttpRequest, token: str) -> HttpResponse:
+        with transaction.atomic():
+            if enrolment := recognise(request, token, locking()):
+                response = view(request, enrolment)
+                enrolment.save(update_fields=[*CHANGING, "version"])
+        if not enrolment:
+            response = _turn_away(request, token)
+        response.headers["Cache-Control"] = "no-store"
+        return response
+
+    return locked
+
+
+@as_worker
+def work(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    campaign = enrolment.campaign
     if request.method == "POST":
-        return _respond(request, campaign, worker)
-    return _next_task(request, campaign, worker)
+        return _respond(request, enrolment)
+    if is_someone_else(request, enrolment):
+        return welcome(request, campaign)
+    if campaign.robot and "showing" not in request.GET:
+        transaction.on_commit(lambda: robots().wake(campaign))
+    return show_next(request, enrolment)
 
 
 @require_POST
-def start(request: HttpRequest, token: str) -> HttpResponse:
-    """A worker is made only here, so that chat programs which preview a link take no slots."""
-    campaign, worker = _arrive(request, token)
-    response = redirect(reverse("work", args=[token], query={"started": 1}))
-    if not worker:
-        enrol(response, campaign)
-    return response
+def ask(request: HttpRequest, token: str) -> HttpResponse:
+    """Like a post to `work`, for a form that first hears from the robot. No lock is held while it waits."""
+    if enrolment := recognise(request, token, Enrolment.objects.select_related("campaign", "worker")):
+        ticket = _ticket(request, enrolment)
+        form, _ = _posted(request, enrolment, ticket)
+        if (form.fixing or may_work(enrolment)) and form.is_valid() and form.consult():
+            return show_task(request, enrolment, ticket, form)
+    return work(request, token)
 
 
-def photo(request: HttpRequest, token: str, ticket: str) -> FileResponse:
+@require_POST
+@as_worker
+def ready(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    """They have read the instructions."""
+    if enrolment.stage == Enrolment.Stage.BRIEFING:
+        responses.clock(enrolment)
+        enrolment.stage = Enrolment.Stage.PRACTICE
+    return redirect(home(enrolment.campaign))
+
+
+@require_POST
+@as_worker
+def pass_over(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    ticket, reason = _ticket(request, enrolment), request.POST.get("report", "")
+    if not may_work(enrolment) or responses.earlier_response(enrolment, ticket):
+        return _go_on(request, enrolment)
+    if reason in reports.REASONS:
+        reports.report(enrolment, ticket, reason)
+        return _go_on(request, enrolment, "Thank you for reporting it. You will not see that photo again.")
+    responses.pass_over(enrolment, ticket, Response.State.SKIPPED)
+    return _go_on(request, enrolment, "Skipped.")
+
+
+@require_GET
+@as_worker
+def fix(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    if not (last := responses.last_response(enrolment)):
+        return show_next(request, enrolment)
+    if reason := responses.why_final(enrolment, last):
+        return show_next(request, enrolment, f"Your last one can no longer be changed. {reason}")
+    ticket = Ticket(last.item, last.image_id, EARLIER)
+    form = response_form(None, enrolment, ticket, fixing=True)
+    form.initial = last.data
+    return show_task(request, enrolment, ticket, form)
+
+
+@require_GET
+@as_worker
+def resume(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    """The task that a browser has unsent text for, even if its lease has run out. No content, if it is done."""
+    ticket = _ticket(request, enrolment)
+    if not may_work(enrolment) or responses.earlier_response(enrolment, ticket):
+        return HttpResponse(status=204)
+    form = response_form(None, enrolment, ticket)
+    return show_task(request, enrolment, ticket, form, receipt="Here is the one that you had begun.")
+
+
+@require_POST
+@as_worker
+def finish(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    """Stop waiting for tasks, and get the code."""
+    if enrolment.campaign.batch and not enrolment.worker.blocked and not next_tasks(enrolment):
+        endings.finish(enrolment)
+    return redirect(home(enrolment.campaign))
+
+
+def photo(request: HttpRequest, token: str, key: str) -> FileResponse:
     """A worker sees only the photos of tasks that they were given."""
-    campaign, worker = _arrive(request, token)
-    return photos.resized_response(Image.objects.get(pk=_read(ticket, campaign, worker).image).sha256, "large")
-
-
-def _arrive(request: HttpRequest, token: str) -> tuple[Campaign, Worker | None]:
-    campaign = get_object_or_404(Campaign.objects.select_related("dataset"), token=token)
-    return campaign, recognise(request, campaign)
-
-
-def _read(signed: str, campaign: Campaign, worker: Worker | None) -> Ticket:
-    if not worker:
-        raise Http404
     try:
-        return Ticket.read(signed, campaign, worker)
+        [image] = unseal("photo", enrolment_id(request, token), key)
+    except BadSignature as error:
+        raise Http404 from error
+    return photos.resized_response(get_object_or_404(Image.with_staged.only("sha256"), pk=image).sha256, "large")
+
+
+def _respond(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    ticket, pasted = _ticket(request, enrolment), bool(request.POST.get("pasted"))
+    form, earlier = _posted(request, enrolment, ticket)
+    if not (form.fixing or may_work(enrolment)):
+        return _go_on(request, enrolment, "Your part had ended, so that one was not saved.")
+    if not form.is_valid():
+        return show_task(request, enrolment, ticket, form)
+    if earlier and form.fixing:
+        return _respond_again(request, enrolment, ticket, form, earlier)
+
+    if earlier:
+        responses.forget(enrolment, earlier)
+    on_time = ticket.turn == enrolment.turn
+    response = responses.submit(enrolment, ticket, form.cleaned_data, pasted)
+    if response.state == Response.State.PRACTICE:
+        return show_feedback(request, enrolment, response)
+    unheard = enrolment.campaign.robot and not form.is_answered
+    return _go_on(request, enrolment, "Saved. The robot is away just now." if unheard else "Saved.", moved_on=on_time)
+
+
+def _respond_again(
+    request: HttpRequest, enrolment: Enrolment, ticket: Ticket, form: ResponseForm, earlier: Response
+) -> HttpResponse:
+    """The same form once more, a fix, or other text for the task from a second tab."""
+    describe = FLOWS[enrolment.campaign.flow].describe
+    if form.cleaned_data == earlier.data:
+        practice = earlier.state == Response.State.PRACTICE
+        return show_feedback(request, enrolment, earlier) if practice else _go_on(request, enrolment, "Saved.")
+    if responses.why_final(enrolment, earlier):
+        kept = (
+            f"We kept what you sent first, which can no longer be changed. You had typed: {describe(form.cleaned_data)}"
+        )
+        return show_next(request, enrolment, kept)
+    if ticket.turn != EARLIER:
+        return show_task(request, enrolment, ticket._replace(turn=EARLIER), form, first=describe(earlier.data))
+    responses.revise(enrolment, earlier, form.cleaned_data, bool(request.POST.get("pasted")))
+    return _go_on(request, enrolment, "Changed.")
+
+
+def _posted(request: HttpRequest, enrolment: Enrolment, ticket: Ticket) -> tuple[ResponseForm, Response | None]:
+    earlier = responses.earlier_response(enrolment, ticket)
+    fixing = earlier is not None and earlier.state not in responses.PASSED_OVER
+    return response_form(request.POST, enrolment, ticket, fixing), earlier
+
+
+def _go_on(request: HttpRequest, enrolment: Enrolment, receipt: str = "", moved_on: bool = False) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return show_next(request, enrolment, receipt, moved_on)
+    return redirect(home(enrolment.campaign))
+
+
+def _ticket(request: HttpRequest, enrolment: Enrolment) -> Ticket:
+    try:
+        return Ticket.read((request.POST or request.GET).get("ticket", ""), enrolment.pk)
     except BadSignature as error:
         raise Http404 from error
 
 
-def _respond(request: HttpRequest, campaign: Campaign, worker: Worker) -> HttpResponse:
-    ticket = _read(request.POST.get("ticket", ""), campaign, worker)
-    form = _form(request.POST, campaign, worker, ticket)
-    # A form that is sent again may fail a check only because its first sending was stored.
-    sent = submit(campaign, worker, ticket, form.cleaned_data) if form.is_valid() else None
-    if not (response := sent or earlier_response(campaign, worker, ticket)):
-        return _show_task(request, campaign, worker, ticket, form)
-    if "HX-Request" not in request.headers:
-        return redirect("work", campaign.token)
-    return _next_task(request, campaign, worker, ticket.rank, _receipt(response, ticket))
-
-
-def _receipt(response: Response, ticket: Ticket) -> str:
-    if response.key != ticket.key:
-        return "You had sent that one already, so we kept your first."
-    if response.state == Response.State.SURPLUS:
-        return "Saved, though others finished that one while you were away."
-    return "Saved."
-
-
-def _next_task(
-    request: HttpRequest, campaign: Campaign, worker: Worker, after: int | None = None, receipt: str = ""
-) -> HttpResponse:
-    if slot := next_slot(campaign, worker, after):
-        ticket = Ticket.issue(slot)
-        return _show_task(request, campaign, worker, ticket, _form(None, campaign, worker, ticket), receipt)
-    done = campaign.slots.filter(worker=worker).values("item")
-    left = campaign.slots.filter(response=None).exclude(item__in=done).exclude(author=worker)
-    return render_screen(
-        request,
-        campaign,
-        "rest",
-        receipt=receipt,
-        sent=worker.responses.filter(campaign=campaign).count(),
-        more_may_come=campaign.paused or left.exists() or is_expecting_more(campaign) or not campaign.slots.exists(),
-    )
-
-
-def _form(data: Any, campaign: Campaign, worker: Worker, ticket: Ticket) -> ResponseForm:
-    flow = FLOWS[campaign.flow]
-    return flow.form(data, campaign=campaign, item=flow.load(ticket.item), worker=worker)
-
-
-def _show_task(
-    request: HttpRequest, campaign: Campaign, worker: Worker, ticket: Ticket, form: ResponseForm, receipt: str = ""
-) -> HttpResponse:
-    signed = ticket.signed(campaign, worker)
-    photo_url = reverse("work-photo", args=[campaign.token, signed])
-    return render_screen(request, campaign, "task", form=form, ticket=signed, photo_url=photo_url, receipt=receipt)
+def _turn_away(request: HttpRequest, token: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, token=token)
+    if "HX-Request" in request.headers:
+        return HttpResponseForbidden()  # the page keeps what was typed, and says to reload
+    return welcome(request, campaign)

@@ -1,9 +1,11 @@
 """Backbones turn photos into the arrays that are cached. They are named MODEL or MODEL@SIZE."""
 
+import io
 from typing import Protocol
 
 import numpy as np
 import torch
+from PIL import Image, ImageOps
 
 from evaluation.errors import InputError
 from modeling.hardware import best_device, mixed_precision
@@ -57,6 +59,11 @@ class Pretrained:
         x = (torch.from_numpy(pixels).to(self.device) / 255 - self.mean) / self.std
         with mixed_precision():
             return self.model(pixel_values=x).pooler_output.flatten(1).half().cpu().numpy()  # (B, D)
+
+
+def squashed(photo: bytes, size: int) -> np.ndarray:
+    image = ImageOps.exif_transpose(Image.open(io.BytesIO(photo))).convert("RGB")
+    return np.asarray(image.resize((size, size), Image.Resampling.BICUBIC))  # (size, size, 3)
 
 
 def _size(text: str) -> int:

@@ -1,7 +1,6 @@
 """Features are extracted once for each image file and backbone, and then read by every run."""
 
 import hashlib
-import io
 import random
 import re
 from collections.abc import Iterable, Sequence
@@ -10,11 +9,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
 
 from evaluation.errors import InputError
 from evaluation.release import ReleaseFolder
-from modeling.features.backbones import load_backbone
+from modeling.features.backbones import load_backbone, squashed
 from modeling.features.store import FeatureStore
 from modeling.hardware import best_device
 from modeling.progress import Tick
@@ -83,7 +81,6 @@ class FeatureCache:
             # Other releases will trust these features, so they must come from the file that the digest names.
             if hashlib.sha256(content).hexdigest() != self.digests[image_id]:
                 raise InputError(f"{path} has changed since the release was made. Export the release again.")
-            image = ImageOps.exif_transpose(Image.open(io.BytesIO(content))).convert("RGB")
+            return squashed(content, size)
         except OSError as error:
             raise InputError(f"Cannot read the image {path} ({error}). Export the release again.") from error
-        return np.asarray(image.resize((size, size), Image.Resampling.BICUBIC))  # (size, size, 3)

@@ -1,8 +1,10 @@
 import pytest
 
+from tests.crowd import assert_consistent
 from tests.factories import new_dataset
 
 
 @pytest.fixture
 def dataset(db):
-    return new_dataset()
+    yield new_dataset()
+    assert_consistent()

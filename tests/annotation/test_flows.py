@@ -3,7 +3,8 @@ import pytest
 from annotation.candidates import add_system
 from annotation.flows.rating import as_sentence
 from annotation.models import Answer, Caption, Question, Rating, Response
-from tests.factories import Browser, add, campaign_on, coco, file, vqa_files
+from tests.crowd import Browser
+from tests.factories import add, campaign_on, coco, file, vqa_files
 
 CAPTION = "A brown dog runs across a wide green field"
 

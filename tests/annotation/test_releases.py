@@ -12,7 +12,8 @@ from annotation.imports.inputs import files_at
 from annotation.releases import folders
 from annotation.releases.make import make_release
 from evaluation.errors import InputError
-from tests.factories import Browser, add, campaign_on, coco, file, new_dataset, vqa_files
+from tests.crowd import Browser
+from tests.factories import add, campaign_on, coco, file, new_dataset, vqa_files
 
 
 def read(release, path):
@@ -99,8 +100,10 @@ def test_collected_answers_get_the_official_labels_and_unfinished_questions_wait
     add(dataset, [1], *vqa_files({1: (1, "How many people are in the bus?", []), 2: (1, "Is it red?", [])}))
     campaign = campaign_on(dataset, "answer", per_item=3)
     for answer in ("2", "Many.", "2"):
-        (worker := Browser(campaign)).send(text=answer, confidence="maybe")
-    worker.send(text="yes", confidence="yes")
+        worker = Browser(campaign)
+        while worker.ticket:
+            skips = answer == "Many." and "Is it red?" in worker.page
+            worker.send(path="pass/" * skips, text=answer, confidence="maybe")
     release = make_release(dataset)
     assert release.card["unanswered"] == 1
     assert read(release, "train/annotations.json")["annotations"] == [

@@ -12,6 +12,7 @@ from webapp.jobs.attempt import Attempt
 from webapp.jobs.kinds import QUEUES
 from webapp.leaderboards.models import Entry
 
+LANES = [(queue, urgent) for queue in QUEUES for urgent in (False, True)]
 CAPTIONS = {
     "train": {1: ["A dog runs on grass."], 2: ["A cat sits on a mat."]},
     "val": {3: ["A red bus on a street.", "A bus drives past."], 4: ["Two kids play tennis.", "Children on a court."]},
@@ -21,7 +22,7 @@ CAPTIONS = {
 
 def do_jobs():
     """What the workers would do, here and now. tests/system has real ones."""
-    while attempt := next(filter(None, map(Attempt.claim, QUEUES)), None):
+    while attempt := next(filter(None, (Attempt.claim(queue, urgent) for queue, urgent in LANES)), None):
         attempt.perform()
 
 

@@ -17,7 +17,7 @@ from webapp.jobs.models import Job
 from webapp.runs.jobs import launch
 
 STAFF_ONLY = re.compile(
-    r"campaign|agreement|import|people|invitation|member|dataset-sources|dataset-delete|release-make|entry-rate"
+    r"campaign|worker|payout|agreement|import|people|invitation|member|dataset-sources|dataset-delete|release-make|entry-rate"
 )
 
 
@@ -26,12 +26,15 @@ def addresses(lab):
     """The address of every page that belongs to a project, by name."""
     entry = lab.upload("Entry", {5: "a zebra", 6: "a kite"}, "test")
     lab.owner.post(f"/entries/{entry.pk}/explain/5/")
+    campaign = campaign_on(lab.dataset, "caption", split="train", entry="code")
     rows = {
+        "workers": lab.project.workers.create(),
+        "payouts": campaign.payouts.create(),
         "projects": lab.project,
         "datasets": lab.dataset,
         "images": lab.dataset.images.last(),
         "imports": lab.dataset.sources.first(),
-        "campaigns": campaign_on(lab.dataset, "caption"),
+        "campaigns": campaign,
         "releases": lab.release,
         "runs": launch(lab.release, "show-tell", "Run", {}, None),
         "entries": entry,
@@ -48,6 +51,7 @@ def addresses(lab):
         "task": "captioning",
         "split": "test",
         "item": 5,
+        "file": "record",
     }
     patterns = [each for section in get_resolver().url_patterns for each in getattr(section, "url_patterns", [])]
     return {

@@ -1,7 +1,7 @@
 import csv
 
 from annotation.models import Campaign, Response, Worker
-from tests.factories import Browser
+from tests.crowd import Browser
 
 
 def launch(lab, flow, **fields):

@@ -1,5 +1,6 @@
 from annotation.models import Dataset, Image, Release, Response
-from tests.factories import Browser, add, campaign_on, coco, file
+from tests.crowd import Browser
+from tests.factories import add, campaign_on, coco, file
 from webapp.jobs.models import Job
 from webapp.runs.jobs import launch
 

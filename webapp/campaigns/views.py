@@ -1,23 +1,27 @@
-"""Watching and steering a campaign."""
+"""Listing, previewing and steering campaigns."""
 
+from functools import partial
+
+from django.contrib import messages
 from django.db import transaction
-from django.db.models import Avg, Count
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotation.campaigns.export import response_csv
 from annotation.campaigns.standing import standings
-from annotation.candidates import mean_ratings
 from annotation.flows import FLOWS
-from annotation.models import Campaign, Project, Rating
-from annotation.workers.screen import render_screen
-from webapp.campaigns.forms import WordingForm
+from annotation.models import Campaign, Project
+from annotation.robot import robots
+from annotation.workers.screen import screen
+from webapp.campaigns.forms import SettingsForm
 from webapp.campaigns.jobs import ask_for_slots
 from webapp.pages.access import Request, page_of
+from webapp.pages.downloads import attachment
 from webapp.pages.forms import posted
-from webapp.pages.links import absolute, only_this_machine
-from webapp.pages.lists import searched
+from webapp.pages.lists import number, searched
+from webapp.robot.choices import robots_of
 
 campaign_page = page_of(Campaign, "dataset.project_id", staff=True)
 
@@ -31,60 +35,46 @@ def campaigns(request: Request, project: Project) -> HttpResponse:
 
 
 @campaign_page
-def detail(request: Request, campaign: Campaign) -> HttpResponse:
-    flow = FLOWS[campaign.flow]
-    means = mean_ratings(Rating.objects.filter(source=campaign.source_id))
-    context = {
-        "campaign": campaign,
-        "flow": flow,
-        "standing": standings([campaign])[0],
-        "work": campaign.responses.aggregate(workers=Count("worker", distinct=True), seconds=Avg("seconds")),
-        "systems": [(system, means[system.pk]) for system in campaign.dataset.systems.filter(pk__in=means)],
-    }
-    if request.htmx:
-        return render(request, "campaigns/standing.html", context)
-
-    page = searched(request, campaign.responses.select_related("worker").order_by("-pk"), "worker__pseudonym", "data")
-    items = flow.model.objects.in_bulk([response.item for response in page])
-    context |= {
-        "link": absolute(reverse("work", args=[campaign.token])),
-        "only_this_machine": only_this_machine(),
-        "job": request.member.project.jobs.filter(kind="slots", arguments__campaign=campaign.pk).order_by("pk").last(),
-        "page": page,
-        "responses": [(response, items[response.item], flow.describe(response.data)) for response in page],
-    }
-    return render(request, "campaigns/detail.html", context)
-
-
-@campaign_page
 def preview(request: Request, campaign: Campaign) -> HttpResponse:
-    """The worker's screen, with its checks. It leases nothing and stores nothing."""
-    flow = FLOWS[campaign.flow]
-    context = {"back_url": reverse("campaign", args=[campaign.pk])}
-    if slot := campaign.slots.order_by("item").first():
-        item, image = flow.load(slot.item), slot.image
-    elif first := campaign.dataset.images.first():
-        item, image = flow.example(first), first
-    else:
-        return render_screen(request, campaign, "rest", **context)
+    """The worker's screen, with its checks and its robot. It leases nothing and stores nothing."""
+    flow, context = FLOWS[campaign.flow], {"back_url": reverse("campaign", args=[campaign.pk]), "action": request.path}
+    slot = campaign.slots.order_by("item").first()
+    if not (image := slot.image if slot else campaign.dataset.images.first()):
+        messages.info(request, "There is nothing to preview until the dataset has a photo.")
+        return redirect("campaign", campaign.pk)
 
-    form = flow.form(posted(request), campaign=campaign, item=item, worker=None)
-    if form.is_valid():
-        form = flow.form(None, campaign=campaign, item=item, worker=None)
-        context["receipt"] = "That would have been accepted."
-    photo_url = reverse("photo", args=[image.pk, "large"])
-    return render_screen(request, campaign, "task", form=form, photo_url=photo_url, **context)
+    new_form = partial(flow.form, campaign=campaign, item=slot.item if slot else image.pk, worker=None)
+    form = new_form(posted(request))
+    if form.is_valid() and not form.consult():
+        form, context["receipt"] = new_form(None), "That would have been accepted."
+    if not slot:
+        form.item = flow.example(image)
+    return screen(request, campaign, "task", form=form, photo_url=reverse("photo", args=[image.pk, "large"]), **context)
 
 
 @campaign_page
 def edit(request: Request, campaign: Campaign) -> HttpResponse:
-    form = WordingForm(posted(request), instance=campaign)
+    form = SettingsForm(posted(request), instance=Campaign.objects.get(pk=campaign.pk))
     if not form.is_valid():
         return render(request, "campaigns/edit.html", {"campaign": campaign, "form": form})
     with transaction.atomic():
-        campaign.save(update_fields=["name", "instructions"])
-        campaign.source.name = campaign.name
-        campaign.source.save(update_fields=["name"])
+        form.save_settings()
+    if form.instance.robot:
+        robots().wake(form.instance)
+    messages.success(request, "The settings are saved.")
+    return redirect("campaign", campaign.pk)
+
+
+@require_POST
+@campaign_page
+def set_robot(request: Request, campaign: Campaign) -> HttpResponse:
+    run = robots_of(campaign.dataset.project_id).filter(pk=number(request.POST, "robot")).first()
+    if not (run and FLOWS[campaign.flow].has_robot):
+        raise Http404
+    campaign.robot = run.pk
+    campaign.save(update_fields=["robot"])
+    robots().wake(campaign)
+    messages.success(request, f"{run} is now the robot.")
     return redirect("campaign", campaign.pk)
 
 
@@ -101,3 +91,9 @@ def set_paused(request: Request, campaign: Campaign, paused: bool) -> HttpRespon
 def refill(request: Request, campaign: Campaign) -> HttpResponse:
     ask_for_slots(campaign, request.user)
     return redirect("campaign", campaign.pk)
+
+
+@campaign_page
+def download(request: Request, campaign: Campaign) -> StreamingHttpResponse:
+    headers = attachment(f"{campaign} responses", "csv")
+    return StreamingHttpResponse(response_csv(campaign), content_type="text/csv; charset=utf-8", headers=headers)

@@ -46,7 +46,11 @@ class CaptionForm(AnswerForm):
     def __init__(self, data: Any, member: Membership, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, member, initial)
         self.fields["output"].label, self.fields["references"].label = "Caption", "References"
-        releases = Release.objects.filter(dataset__project=member.project).select_related("dataset").order_by("-pk")
+        releases = (
+            Release.objects.filter(dataset__project=member.project, withdrawn_at=None)
+            .select_related("dataset")
+            .order_by("-pk")
+        )
         choices = [
             (f"{release.pk}:{board.split}", f"From {release}, {board.split_label}")
             for release in releases

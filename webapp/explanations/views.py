@@ -12,7 +12,7 @@ from webapp.jobs.models import Job
 from webapp.jobs.queue import enqueue
 from webapp.leaderboards.models import Entry, scaled
 from webapp.leaderboards.predictions import decoded, lines_of
-from webapp.pages.access import Request, page_of, require_own, require_references, require_release
+from webapp.pages.access import Request, page_of, require_own, require_references, require_release, require_standing
 from webapp.pages.forms import posted
 
 
@@ -30,6 +30,7 @@ def ask(request: Request, project: Project, task: str) -> HttpResponse:
 @page_of(Entry, "release.dataset.project_id")
 def ask_about_item(request: Request, entry: Entry, item: int) -> HttpResponse:
     require_references(request, entry.split)
+    require_standing(entry.release)
     row = next((row for row in decoded(lines_of(entry)) if row.id == item), None)
     if not row or entry.task not in FORMS:
         raise Http404

@@ -14,7 +14,7 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from evaluation.errors import InputError
-from webapp.jobs.kinds import KINDS
+from webapp.jobs.kinds import KINDS, URGENT
 from webapp.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -32,9 +32,10 @@ class Attempt:
         self._reported_at = 0.0
 
     @classmethod
-    def claim(cls, queue: str) -> "Attempt | None":
+    def claim(cls, queue: str, urgent: bool = False) -> "Attempt | None":
         """Take the queue's oldest waiting job. Of several workers that try, the row count tells one that it won."""
         waiting = Job.objects.filter(queue=queue, state=Job.State.WAITING)
+        waiting = waiting.filter(kind__in=URGENT) if urgent else waiting.exclude(kind__in=URGENT)
         while job := waiting.order_by("pk").first():
             now = timezone.now()
             running = {"state": Job.State.RUNNING, "started_at": now, "heartbeat_at": now, "message": "Starting"}

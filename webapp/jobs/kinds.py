@@ -9,6 +9,8 @@ class Kind(NamedTuple):
     queue: str
     function: str  # takes an Attempt and the job's arguments, and returns its result
     cleanup: str = ""  # takes the job's arguments, once the job has ended in whatever way
+    listed: bool = True  # among a project's jobs
+    urgent: bool = False  # a worker does it beside its other job, and not after
 
 
 KINDS = {
@@ -20,6 +22,12 @@ KINDS = {
     "train": Kind(GPU, "webapp.runs.jobs:train", "webapp.runs.jobs:discard_working_folder"),
     "predict": Kind(GPU, "webapp.runs.jobs:predict"),
     "score": Kind(INTERACTIVE, "webapp.leaderboards.jobs:score"),
-    "explain": Kind(INTERACTIVE, "webapp.explanations.jobs:explain"),
+    "explain": Kind(INTERACTIVE, "webapp.explanations.jobs:explain", listed=False),
+    "robot": Kind(INTERACTIVE, "webapp.robot.jobs:answer", listed=False, urgent=True),
+    "robot-wake": Kind(INTERACTIVE, "webapp.robot.jobs:wake", listed=False, urgent=True),
+    "findings": Kind(DEFAULT, "webapp.campaigns.jobs:refresh_findings", listed=False),
+    "erase": Kind(DEFAULT, "webapp.crowd.erasure:erase_worker"),
     "agreement": Kind(DEFAULT, "webapp.campaigns.agreement:measure"),
 }
+LISTED = [name for name, kind in KINDS.items() if kind.listed]
+URGENT = [name for name, kind in KINDS.items() if kind.urgent]

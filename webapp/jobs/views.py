@@ -6,13 +6,14 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.models import Project
 from webapp.jobs import queue
+from webapp.jobs.kinds import LISTED
 from webapp.jobs.models import Job
 from webapp.pages.access import Request, page_of, require_own
 from webapp.pages.lists import searched
 
 
 def visible_jobs(request: Request) -> QuerySet[Job]:
-    jobs = request.member.project.jobs.exclude(kind="explain").select_related("user").order_by("-pk")
+    jobs = request.member.project.jobs.filter(kind__in=LISTED).select_related("user").order_by("-pk")
     return jobs if request.member.is_staff else jobs.filter(user=request.user)
 
 

@@ -1,4 +1,7 @@
-"""A Celery worker. It does one job at a time, and sweeps for those that a lost message or a dead worker left."""
+"""A Celery worker. It does one long job at a time, and sweeps for those that a lost message or a dead worker left.
+
+Interactive jobs run in two lanes, each a thread, so that the robot never waits for a file to be scored.
+"""
 
 import logging
 import threading
@@ -30,6 +33,7 @@ class Worker:
         self.queues, self.pulse = queues, pulse
         self.leaving = threading.Event()
         self.busy = threading.Lock()
+        self.lanes = {urgent: threading.Event() for urgent in (False, True) if INTERACTIVE in queues}
 
     def serve(self) -> None:
         """Return after SIGTERM or Ctrl-C, with any unfinished job back in its queue."""
@@ -38,29 +42,49 @@ class Worker:
 
         @app.task(name=WAKE)
         def woken(queue: str) -> None:
-            self.work_through(queue)
+            if queue == INTERACTIVE:
+                self._stir_lanes()
+            else:
+                self.work_through(queue)
 
         signals.worker_shutting_down.connect(lambda **_: self.leaving.set(), weak=False)
         threading.Thread(target=self._keep_sweeping, daemon=True).start()
+        for urgent in self.lanes:
+            threading.Thread(target=self._keep_lane, args=[urgent]).start()
         # The `threads` pool, because the children of `prefork` may not have children of their own.
         options = ["--pool=threads", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.start(["--quiet", "worker", f"--queues={','.join(self.queues)}", *options])
+        try:
+            app.start(["--quiet", "worker", f"--queues={','.join(self.queues)}", *options])
+        finally:
+            self.leaving.set()
+            self._stir_lanes()
 
     def work_through(self, queue: str) -> None:
         with self.busy:
             close_old_connections()
             while not self.leaving.is_set() and (attempt := Attempt.claim(queue)):
-                if queue == INTERACTIVE:
-                    self._perform_here(attempt)
-                else:
-                    self._perform_in_a_child(attempt)
+                self._perform_in_a_child(attempt)
 
     def sweep(self) -> None:
         reclaim_stale_jobs()
-        if not self.busy.locked():
-            waiting = Job.objects.filter(state=Job.State.WAITING, queue__in=self.queues)
-            for queue in waiting.values_list("queue", flat=True).distinct():
+        waiting = Job.objects.filter(state=Job.State.WAITING, queue__in=self.queues)
+        for queue in waiting.values_list("queue", flat=True).distinct():
+            if queue == INTERACTIVE:
+                self._stir_lanes()
+            elif not self.busy.locked():
                 wake(queue)
+
+    def _stir_lanes(self) -> None:
+        for stirred in self.lanes.values():
+            stirred.set()
+
+    def _keep_lane(self, urgent: bool) -> None:
+        while not self.leaving.is_set() and self.lanes[urgent].wait():
+            self.lanes[urgent].clear()
+            with _surviving("job"):
+                close_old_connections()
+                while not self.leaving.is_set() and (attempt := Attempt.claim(INTERACTIVE, urgent)):
+                    self._perform_here(attempt)
 
     def _keep_sweeping(self) -> None:
         while not self.leaving.is_set():

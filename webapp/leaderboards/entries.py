@@ -13,7 +13,15 @@ from annotation.models import Rating
 from webapp.leaderboards.boards import Board
 from webapp.leaderboards.models import Entry
 from webapp.leaderboards.predictions import decoded, lines_of
-from webapp.pages.access import Request, is_own, page_of, require_own, require_references, require_staff
+from webapp.pages.access import (
+    Request,
+    is_own,
+    page_of,
+    require_own,
+    require_references,
+    require_staff,
+    require_standing,
+)
 from webapp.pages.lists import paged, search_text
 
 entry_page = page_of(Entry, "release.dataset.project_id")
@@ -22,6 +30,7 @@ entry_page = page_of(Entry, "release.dataset.project_id")
 @entry_page
 def detail(request: Request, entry: Entry) -> HttpResponse:
     require_references(request, entry.split)
+    require_standing(entry.release)
     board, lines = Board.of(entry), lines_of(entry)
     if text := search_text(request):
         lines = [line for line, row in zip(lines, decoded(lines), strict=True) if row.mentions(text)]
@@ -56,6 +65,7 @@ def download(request: Request, entry: Entry) -> FileResponse:
 @transaction.atomic
 def send_to_rating(request: Request, entry: Entry) -> HttpResponse:
     require_staff(request)
+    require_standing(entry.release)
     board, dataset = Board.of(entry), entry.release.dataset
     if not board.task.outputs_are_captions:
         raise Http404

@@ -16,7 +16,7 @@ from webapp.jobs.views import await_result
 from webapp.leaderboards.boards import Board, boards_of
 from webapp.leaderboards.jobs import ask_for_score
 from webapp.leaderboards.models import Entry, Score
-from webapp.pages.access import Request, page_of, require_references
+from webapp.pages.access import Request, page_of, require_references, require_standing
 from webapp.pages.downloads import table_download
 from webapp.pages.forms import posted
 from webapp.pages.lists import paged, search_text, searched
@@ -63,6 +63,7 @@ def leaderboard(request: Request, release: Release, task: str, split: str) -> Ht
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         require_references(request, split)
+        require_standing(release)
         name, file = form.cleaned_data["name"], form.cleaned_data["results"]
         return await_result(ask_for_score(board, name, file.name, files.store(file), request.user))
 
@@ -82,7 +83,7 @@ def leaderboard(request: Request, release: Release, task: str, split: str) -> Ht
         "page": paged(request, [row for row in rows if text in f"{row.entry} {row.entry.user or ''}".casefold()], 50),
         "signatures": sorted({row.entry.signature for row in rows}),
         "notes": [note for note in rows[0].entry.notes if all(note in row.entry.notes for row in rows)] if rows else [],
-        "hidden": split in request.member.hidden_splits,
+        "hidden": split in request.member.hidden_splits or release.withdrawn_at,
         "form": form,
     }
     return render(request, "leaderboards/board.html", context)

@@ -14,6 +14,7 @@ from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
 from annotation.models import Membership, Release
+from annotation.releases.folders import WITHDRAWN
 
 View = Callable[..., HttpResponseBase]
 
@@ -61,6 +62,10 @@ def require_owner(request: Request) -> None:
 def require_release(request: Request, release: Release) -> None:
     reason = "This release has references that have since moved to the test split. Use a later one."
     require(request.member.is_staff or not release.withheld, reason)
+
+
+def require_standing(release: Release) -> None:
+    require(not release.withdrawn_at, WITHDRAWN.format(release))
 
 
 def is_own(request: Request, row: Any) -> bool:

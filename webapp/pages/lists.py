@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 
 def search_text(request: HttpRequest) -> str:
@@ -20,3 +20,9 @@ def searched(request: HttpRequest, rows: QuerySet, *fields: str) -> Page:
     if text := search_text(request):
         rows = rows.filter(Q(*((f"{field}__icontains", text) for field in fields), _connector=Q.OR))
     return paged(request, rows)
+
+
+def number(given: QueryDict, name: str) -> int:
+    """A primary key or a position from a query or a post. 0, which no row has, if it is missing or is none."""
+    text = given.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 18 else 0

@@ -8,7 +8,7 @@ from annotation.releases import folders
 from webapp.jobs.queue import enqueue
 from webapp.jobs.views import await_result
 from webapp.leaderboards.boards import boards_of
-from webapp.pages.access import Request, page_of
+from webapp.pages.access import Request, page_of, require_standing
 from webapp.pages.downloads import attachment
 from webapp.pages.lists import searched
 from webapp.runs.forms import trainable_models
@@ -37,6 +37,7 @@ def detail(request: Request, release: Release) -> HttpResponse:
 
 @release_page
 def download(request: Request, release: Release, images: bool) -> StreamingHttpResponse:
+    require_standing(release)
     listed = folders.contents(release, request.member.hidden_splits, images)
     archive = folders.zipped(listed, slugify(str(release), allow_unicode=True))
     return StreamingHttpResponse(archive, content_type="application/zip", headers=attachment(str(release), "zip"))

@@ -14,7 +14,8 @@ NUMBERS = {int: forms.IntegerField, float: forms.FloatField}
 
 
 def trainable_models(release: Release) -> list[ModelSpec]:
-    return [spec for spec in MODELS.values() if "train" in release.items.get(spec.task, {})]
+    items = {} if release.withdrawn_at else release.items
+    return [spec for spec in MODELS.values() if "train" in items.get(spec.task, {})]
 
 
 def why_no_training() -> str:

@@ -10,10 +10,11 @@ from annotation.models import Project, Release
 from annotation.releases.folders import zipped
 from webapp.jobs.models import Job
 from webapp.leaderboards.boards import boards_of
-from webapp.pages.access import Request, is_own, page_of, require_own, require_references
+from webapp.pages.access import Request, is_own, page_of, require_own, require_references, require_standing
 from webapp.pages.downloads import attachment
 from webapp.pages.forms import posted
 from webapp.pages.lists import searched
+from webapp.robot.choices import campaigns_for
 from webapp.runs import jobs
 from webapp.runs.curves import chart
 from webapp.runs.forms import RunForm, trainable_models, why_no_training
@@ -56,6 +57,7 @@ def detail(request: Request, run: Run) -> HttpResponse:
     entries = {entry.split: entry for entry in run.entries.all()}
     boards = [board for board in boards_of(run.release) if board.task is run.task]
     context["results"] = [(board, entries.get(board.split)) for board in boards]
+    context["robot_for"] = campaigns_for(run) if request.member.is_staff else []
     last = later.last() or run.job
     context["setback"] = last if last.state in (Job.State.FAILED, Job.State.CANCELLED) else None
     return render(request, "runs/detail.html", context)
@@ -65,6 +67,7 @@ def detail(request: Request, run: Run) -> HttpResponse:
 @run_page
 def score(request: Request, run: Run, split: str) -> HttpResponse:
     require_references(request, split)
+    require_standing(run.release)
     require_own(request, run)
     if not run.files or not any(board.task is run.task and board.split == split for board in boards_of(run.release)):
         raise Http404

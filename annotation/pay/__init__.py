@@ -1,0 +1,1 @@
+"""What a study costs, what each worker is owed, and what has been paid."""

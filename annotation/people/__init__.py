@@ -1,0 +1,1 @@
+"""Who workers are, and what a researcher can do about one: block, resume or erase."""

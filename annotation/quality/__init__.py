@@ -1,0 +1,1 @@
+"""Keeping responses good: gold, flags, reviews and reported images."""

@@ -1,0 +1,35 @@
+import tempfile
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from annotation import files
+from annotation.models import Image
+from evaluation.errors import InputError
+from modeling.registry import require_torch
+from webapp.jobs.attempt import Attempt
+from webapp.runs.models import Run
+
+KEPT_WARM = 4
+
+
+def wake(attempt: Attempt, run: int) -> dict[str, str]:
+    _loaded(run)
+    return {}
+
+
+def answer(attempt: Attempt, run: int, image: int, question: str) -> dict[str, str]:
+    name, predict = _loaded(run)
+    return {"robot": name, "answer": predict(files.read_stored(Image.objects.get(pk=image).sha256), question)}
+
+
+@lru_cache(KEPT_WARM)
+def _loaded(run: int) -> tuple[str, Callable[[bytes, str], str]]:
+    require_torch()
+    from modeling.live import LiveRun
+
+    if not (row := Run.objects.filter(pk=run).first()):
+        raise InputError("Its run was deleted. Choose another robot.")
+    with tempfile.TemporaryDirectory() as folder:
+        files.link_into(Path(folder), row.files)
+        return row.name, LiveRun(Path(folder))
