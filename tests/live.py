@@ -103,9 +103,9 @@ def embedded_site(folder, options="", **environment):
 
 
 @contextmanager
-def compose_site(folder, database_url, broker_url, services=("web", "cpu-worker", "interactive-worker")):
+def compose_site(folder, database_url, broker_url, services=("web", "cpu-worker", "interactive-worker"), **environment):
     """The file's very commands. Only the addresses differ."""
-    with Site(folder, DATABASE_URL=database_url, CELERY_BROKER_URL=broker_url) as site:
+    with Site(folder, DATABASE_URL=database_url, CELERY_BROKER_URL=broker_url, **environment) as site:
         for name in services:
             site.start(name, compose_services()[name]["command"])
         yield site

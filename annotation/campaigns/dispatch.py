@@ -6,7 +6,7 @@ Every function here expects the worker's enrolment to be locked, which puts the 
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation.models import Campaign, Enrolment, Response, Slot
@@ -55,33 +55,37 @@ def reopen_abandoned(campaign: Campaign) -> None:
         release(Slot.objects.filter(pk__in=keys))
 
 
-def open_to(enrolment: Enrolment, state: str = Slot.State.OPEN) -> QuerySet[Slot]:
-    """The slots in that state that the worker may take."""
-    theirs = Response.objects.filter(worker=enrolment.worker_id, campaign=enrolment.campaign_id)
-    # A scalar subquery makes the planner walk the index of open slots. With NOT EXISTS it may not.
-    had = Subquery(theirs.filter(item=OuterRef("item")).values("item"))
-    slots = Slot.objects.filter(campaign=enrolment.campaign_id, state=state).exclude(author=enrolment.worker_id)
+def open_to(enrolment: Enrolment, state: str = Slot.State.OPEN, after: int = -1) -> QuerySet[Slot]:
+    """The slots in that state, and after that rank, that the worker may take."""
+    slots = Slot.objects.filter(
+        ~Q(author=enrolment.worker_id), campaign=enrolment.campaign_id, state=state, rank__gt=after
+    )
     if enrolment.marks.get(Response.State.REPORTED):
-        slots = slots.exclude(image__in=theirs.unusual(Response.State.REPORTED).values("image"))
-    return slots.alias(had=had).filter(had=None)
+        slots = slots.exclude(image__in=enrolment.responses.unusual(Response.State.REPORTED).values("image"))
+    if after < enrolment.furthest:
+        # A scalar subquery makes the planner walk the index of open slots. With NOT EXISTS it may not.
+        slots = slots.alias(had=Subquery(enrolment.responses.filter(item=OuterRef("item")).values("item")))
+        slots = slots.filter(had=None)
+    return slots
 
 
 def _read(enrolment: Enrolment) -> list[Lease]:
     leases = sorted(map(Lease._make, held_by(enrolment).values_list(*Lease._fields)))
     if leases:
         enrolment.rank = leases[-1].rank
+        enrolment.furthest = max(enrolment.furthest, enrolment.rank)
     return leases
 
 
 def _lease_ahead(enrolment: Enrolment) -> bool:
     """Going on from the last lease spares a quick worker the walk past all that they have done."""
-    return _lease(enrolment, open_to(enrolment).filter(rank__gt=enrolment.rank))
+    return _lease(enrolment, open_to(enrolment, after=enrolment.rank))
 
 
 def _lease(enrolment: Enrolment, slots: QuerySet[Slot]) -> bool:
     first = slots.select_for_update(skip_locked=True).order_by("rank").values("pk")[:1]
     lease = {"state": Slot.State.LEASED, "worker": enrolment.worker_id, "leased_until": timezone.now() + LEASE}
-    return bool(Slot.objects.filter(pk=Subquery(first)).update(**lease))
+    return bool(Slot.objects.filter(pk=first).update(**lease))
 
 
 def _take_over(enrolment: Enrolment) -> bool:

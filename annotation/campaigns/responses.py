@@ -21,7 +21,7 @@ def earlier_response(enrolment: Enrolment, ticket: Ticket) -> Response | None:
     """There can be one only if the worker has sent something since the ticket was issued."""
     if ticket.turn == enrolment.turn:
         return None
-    return enrolment.campaign.responses.filter(worker=enrolment.worker_id, item=ticket.item).first()
+    return enrolment.responses.filter(item=ticket.item).first()
 
 
 def submit(enrolment: Enrolment, ticket: Ticket, data: dict[str, Any], pasted: bool = False) -> Response:
@@ -64,7 +64,7 @@ def forget(enrolment: Enrolment, skip: Response) -> None:
 
 
 def last_response(enrolment: Enrolment) -> Response | None:
-    return enrolment.campaign.responses.filter(worker=enrolment.worker_id, item=enrolment.last_item or 0).first()
+    return enrolment.responses.filter(item=enrolment.last_item or 0).first()
 
 
 def why_final(enrolment: Enrolment, response: Response) -> str:

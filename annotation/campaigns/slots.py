@@ -54,7 +54,7 @@ def seat(enrolment: Enrolment, items: Collection[int]) -> int:
     campaign, worker = enrolment.campaign, enrolment.worker_id
     free = campaign.slots.filter(item__in=items, state__in=[Slot.State.OPEN, Slot.State.WAITING])
     chosen = dict(free.select_for_update(skip_locked=True).order_by("-number").values_list("item", "pk"))
-    theirs = Response.objects.filter(campaign=campaign, worker=worker, item=OuterRef("item")).values("pk")
+    theirs = enrolment.responses.filter(item=OuterRef("item")).values("pk")
     slots = Slot.objects.filter(pk__in=chosen.values())
     return slots.update(state=Slot.State.FILLED, worker=worker, response=Subquery(theirs))
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -25,7 +26,6 @@ PADDED_YES_OR_NO = re.compile(r"(yes\b|no(?=\s*[,;:.!]| (?:it|he|she|they|there|
 
 
 class AnswerForm(ResponseForm):
-    item_model = Question
     text = Line(missing="Give an answer. If you are unsure, make your best guess.", max_length=100)
     confidence = forms.ChoiceField(
         label="Do you think your answer is right?",
@@ -33,9 +33,9 @@ class AnswerForm(ResponseForm):
         error_messages={"required": "Say whether you think your answer is right."},
     )
 
-    @property
+    @cached_property
     def prompt(self) -> str:
-        return self.item.text
+        return Question.with_staged.values_list("text", flat=True).get(pk=self.item)
 
     def clean_text(self) -> str:
         text = self.cleaned_data["text"]
@@ -102,9 +102,6 @@ Bad: “I cannot tell”. Make a guess, and say that you are not sure."""
 
     def prompts(self, items: Collection[int]) -> dict[int, Prompt]:
         return {pk: Prompt(text) for pk, text in Question.with_staged.filter(pk__in=items).values_list("pk", "text")}
-
-    def example(self, image: Image) -> Question:
-        return Question(image=image, text="A worker's question will stand here.")
 
     def save(self, response: Response) -> None:
         """VQA's answers are in lower case, with no full stop. The response keeps what was typed."""

@@ -33,18 +33,13 @@ class Prompt(NamedTuple):
 class ResponseForm(forms.Form):
     """Checks one worker's response to one item. A preview has no worker."""
 
-    item_model: Any = Image
     is_answered = False  # by the robot
 
     def __init__(self, data: Any, *, campaign: Campaign, item: int, worker: int | None, fixing: bool = False) -> None:
         super().__init__(data)
-        self.campaign, self.item_id, self.worker, self.fixing = campaign, item, worker, fixing
+        self.campaign, self.item, self.worker, self.fixing = campaign, item, worker, fixing
 
     @cached_property
-    def item(self) -> Any:
-        return self.item_model._base_manager.get(pk=self.item_id)
-
-    @property
     def prompt(self) -> str:
         """What the worker responds to, beside the photo."""
         return ""
@@ -74,7 +69,7 @@ class Line(forms.CharField):
 
 
 class Flow(ABC):
-    """By default a flow works on images. One that works on something else overrides `items` and `example`."""
+    """By default a flow works on images. One that works on something else overrides `items` and `prompts`."""
 
     name: str  # it also names the template, annotation/flows/<name>.html
     title: str
@@ -108,10 +103,6 @@ class Flow(ABC):
     def dropped(self, images: Collection[int] | QuerySet[Any, Any]) -> Iterable[Any]:
         """These images' items that were rejected or erased, as a subquery."""
         return []
-
-    def example(self, image: Image) -> Model:
-        """An unsaved item, for previewing a campaign that has none yet."""
-        return image
 
     def prompts(self, items: Collection[int]) -> dict[int, Prompt]:
         """What the researcher sees of each item, beside its photo."""

@@ -33,7 +33,7 @@ class QuestionForm(ResponseForm):
     @cached_property
     def known(self) -> list[str]:
         """The photo's earlier questions, which the robot "already knows"."""
-        questions = Question.with_staged.filter(image=self.item_id, source__ready=True).order_by("pk")
+        questions = Question.with_staged.filter(image=self.item, source__ready=True).order_by("pk")
         rows = questions.values_list("text", "response__state", "response__worker")
         own = self.worker if self.fixing else -1
         return [text for text, state, worker in rows if text and state != Response.State.REJECTED and worker != own]
@@ -56,7 +56,7 @@ class QuestionForm(ResponseForm):
 
     def consult(self) -> bool:
         text = self.cleaned_data["text"]
-        if self.is_answered or not (reply := self.campaign.robot and robots().ask(self.campaign, self.item_id, text)):
+        if self.is_answered or not (reply := self.campaign.robot and robots().ask(self.campaign, self.item, text)):
             return False
         robot = {"robot": self.campaign.robot, "robot_name": reply.robot, "robot_answer": reply.answer}
         self.exchange = {"text": text, **robot, "tries": self.exchange.get("tries", 0) + 1}
@@ -87,11 +87,11 @@ class QuestionForm(ResponseForm):
         if not self.worker:
             return []
         theirs = self.campaign.responses.filter(worker=self.worker, state__in=Response.SENT)
-        latest = theirs.exclude(item=self.item_id).order_by("-created_at")[:OWN_QUESTIONS_COMPARED]
+        latest = theirs.exclude(item=self.item).order_by("-created_at")[:OWN_QUESTIONS_COMPARED]
         return [data["text"] for data in latest.values_list("data", flat=True)]
 
     def _signer(self) -> signing.Signer:
-        return signing.Signer(salt=f"exchange:{self.campaign.pk}:{self.worker}:{self.item_id}")
+        return signing.Signer(salt=f"exchange:{self.campaign.pk}:{self.worker}:{self.item}")
 
 
 class QuestionFlow(Flow):

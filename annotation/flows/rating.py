@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -32,8 +33,6 @@ def as_sentence(caption: str) -> str:
 
 
 class RatingForm(ResponseForm):
-    item_model = Candidate
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for criterion in self.campaign.options["criteria"]:
@@ -44,9 +43,9 @@ class RatingForm(ResponseForm):
                 error_messages={"required": "Choose how far you agree."},
             )
 
-    @property
+    @cached_property
     def prompt(self) -> str:
-        return as_sentence(self.item.text)
+        return as_sentence(Candidate.objects.values_list("text", flat=True).get(pk=self.item))
 
 
 class RatingOptions(OptionsForm):
@@ -128,9 +127,6 @@ Bad: Giving every caption the same rating without looking at the photo."""
     def prompts(self, items: Collection[int]) -> dict[int, Prompt]:
         rows = Candidate.objects.filter(pk__in=items).values_list("pk", "text", "system__name")
         return {pk: Prompt(text, system) for pk, text, system in rows}
-
-    def example(self, image: Image) -> Candidate:
-        return Candidate(image=image, text="A caption will stand here.")
 
     def save(self, response: Response) -> None:
         Rating.objects.bulk_create(

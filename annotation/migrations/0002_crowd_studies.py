@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("turn", models.PositiveIntegerField(default=0)),
                 ("rank", models.BigIntegerField(default=-1)),
+                ("furthest", models.BigIntegerField(default=-1)),
                 ("last_item", models.BigIntegerField(null=True)),
                 ("shown_at", models.DateTimeField(null=True)),
                 ("active_at", models.DateTimeField(default=django.utils.timezone.now)),

@@ -6,6 +6,7 @@ from django.db import migrations
 from django.db.models import Count, Max, Sum
 
 from annotation.models.campaigns import new_completion_codes
+from annotation.models.workers import LAST_RANK
 
 
 def fill_in(apps, schema_editor):  # type: ignore[no-untyped-def]
@@ -19,7 +20,7 @@ def fill_in(apps, schema_editor):  # type: ignore[no-untyped-def]
         work = campaign.responses.values_list("worker").annotate(Count("pk"), Sum("seconds"), Max("created_at"))
         for worker, count, seconds, latest in work:
             done = {"turn": count, "version": count, "seconds": seconds, "active_at": latest, "marks": marks[worker]}
-            campaign.enrolments.create(worker_id=worker, stage="work", **done)
+            campaign.enrolments.create(worker_id=worker, stage="work", furthest=LAST_RANK, **done)
 
     for release in Release.objects.all():
         authors = Worker.objects.filter(

@@ -1,11 +1,17 @@
 import secrets
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
 
 from annotation.models.campaigns import Campaign, Entry, Outcome
 from annotation.models.tally import Tally
+
+if TYPE_CHECKING:
+    from annotation.models.responses import Responses
+
+LAST_RANK = 2**62
 
 
 def new_pseudonym() -> str:
@@ -59,6 +65,7 @@ class Enrolment(models.Model):
 
     turn = models.PositiveIntegerField(default=0)  # the tasks that they have sent or passed over
     rank = models.BigIntegerField(default=-1)  # of the last slot that they leased
+    furthest = models.BigIntegerField(default=-1)  # they have had no item of a higher rank
     last_item = models.BigIntegerField(null=True)  # of their latest response, which they may fix
     shown_at = models.DateTimeField(null=True)  # when the present task appeared; none while they have no task
     active_at = models.DateTimeField(default=timezone.now)
@@ -73,6 +80,10 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.worker} in {self.campaign}"
+
+    @property
+    def responses(self) -> "Responses":
+        return self.worker.responses.filter(campaign=self.campaign_id)
 
     @property
     def tally(self) -> Tally:

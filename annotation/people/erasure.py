@@ -37,7 +37,7 @@ def _erase_responses(enrolment: Enrolment) -> None:
         locking().get(pk=enrolment.pk)  # wait for a response that is on its way in
         Enrolment.objects.filter(pk=enrolment.pk).update(recent=[])
         release(held_by(enrolment))
-    for batch in batches(list(campaign.responses.filter(worker=enrolment.worker_id).values_list("pk", flat=True))):
+    for batch in batches(list(enrolment.responses.values_list("pk", flat=True))):
         rows = Response.objects.filter(pk__in=batch)
         with transaction.atomic(), recounted(locking().get(pk=enrolment.pk), rows):
             vacate(campaign, rows)

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotation.campaigns.slots import settle
 from annotation.flows import FLOWS
 from annotation.models import Campaign, Gold, Image, Response, Split
+from annotation.models.workers import LAST_RANK
 from annotation.people.enrolments import locked, recounted
 from annotation.quality.gold import grade
 
@@ -35,6 +36,7 @@ def set_gold(campaign: Campaign, item: int, image: Image, expected: str, practic
 def remove_gold(gold: Gold) -> None:
     """It counts for nobody any more, and against nobody."""
     gold.delete()
+    gold.campaign.enrolments.update(furthest=LAST_RANK)  # they may have had the item out of its order
     _regrade(gold.campaign, gold.item, None)
     settle(gold.campaign, [gold.image_id])
 

@@ -24,8 +24,7 @@ def unseen(enrolment: Enrolment, count: int, practice: bool = False) -> list[Gol
     """The worker's next items. Practice is in the researcher's order, and gold in one of the worker's own."""
     if not count:
         return []
-    campaign = enrolment.campaign
-    theirs = campaign.responses.filter(worker=enrolment.worker_id)
+    campaign, theirs = enrolment.campaign, enrolment.responses
     rows = campaign.gold.filter(practice=practice).exclude(Exists(theirs.filter(item=OuterRef("item"))))
     rows = rows.exclude(image__ruling__removed=True).exclude(
         item__in=FLOWS[campaign.flow].dropped(rows.values("image"))

@@ -45,8 +45,7 @@ def undo(decision: Decision) -> int:
         return 0
 
     surplus = enrolment.tally.marks[State.SURPLUS] + sum(len(groups[was]) for was in groups if was[0] == State.SURPLUS)
-    theirs = decision.campaign.responses.filter(worker=decision.worker_id)
-    rejected = set(theirs.filter(state=State.REJECTED).values_list("pk", flat=True))
+    rejected = set(enrolment.responses.filter(state=State.REJECTED).values_list("pk", flat=True))
     for was, keys in groups.items():
         _move(enrolment, [pk for pk in keys if (pk not in rejected) == decision.accepted], *was)
     return max(enrolment.tally.marks[State.SURPLUS] - surplus, 0)

@@ -81,7 +81,7 @@ def _show_end(request: HttpRequest, enrolment: Enrolment, receipt: str) -> HttpR
     campaign, worker = enrolment.campaign, enrolment.worker
     outcome = enrolment.outcome or (Outcome.SCREENED_OUT if worker.blocked else Outcome.COMPLETED)
     key = Identity.objects.filter(worker=worker).values_list("key", flat=True).first() or ""
-    rejected = campaign.responses.filter(worker=worker).unusual(Response.State.REJECTED)
+    rejected = enrolment.responses.unusual(Response.State.REJECTED)
     context = ending(campaign, outcome, key) | progress(enrolment)
     context |= {
         "receipt": receipt,

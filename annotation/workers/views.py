@@ -25,16 +25,15 @@ from annotation.workers.entry import is_someone_else, welcome
 from annotation.workers.panels import response_form, show_feedback, show_next, show_task
 from annotation.workers.screen import home
 
-CHANGING = ["stage", "outcome", "turn", "rank", "last_item", "shown_at", "active_at", "seconds", "recent", "marks"]
-
 
 def as_worker(view: Callable[[HttpRequest, Enrolment], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
     @wraps(view)
     def locked(request: HttpRequest, token: str) -> HttpResponse:
         with transaction.atomic():
             if enrolment := recognise(request, token, locking()):
+                before = vars(enrolment).copy()
                 response = view(request, enrolment)
-                enrolment.save(update_fields=[*CHANGING, "version"])
+                enrolment.save(update_fields=[name for name in before if before[name] != getattr(enrolment, name)])
         if not enrolment:
             response = _turn_away(request, token)
         response.headers["Cache-Control"] = "no-store"

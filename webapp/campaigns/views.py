@@ -48,7 +48,7 @@ def preview(request: Request, campaign: Campaign) -> HttpResponse:
     if form.is_valid() and not form.consult():
         form, context["receipt"] = new_form(None), "That would have been accepted."
     if not slot:
-        form.item = flow.example(image)
+        form.prompt = f"A {flow.item_noun} will stand here."
     return screen(request, campaign, "task", form=form, photo_url=reverse("photo", args=[image.pk, "large"]), **context)
 
 

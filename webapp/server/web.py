@@ -1,5 +1,6 @@
 """Gunicorn as a child of `stumper serve`, which has opened the socket."""
 
+import gc
 import os
 import resource
 import sys
@@ -37,7 +38,10 @@ class Web(BaseApplication):
         load_django()
         get_resolver().reverse_dict  # noqa: B018  Import every view once, before the fork.
         _allow_open_files(settings.DATA_UPLOAD_MAX_NUMBER_FILES + 200)  # Django keeps each file of an upload open
-        return WSGIHandler()
+        handler = WSGIHandler()
+        gc.freeze()  # what is loaded by now is never garbage, and forked processes go on sharing it
+        gc.set_threshold(20_000)  # the ORM makes thousands of short-lived objects in a request
+        return handler
 
 
 def _allow_open_files(wanted: int) -> None:

@@ -1,0 +1,1 @@
+"""How fast a crowd can work: `python -m benchmarks.annotation --help`."""
