@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/installed  ## `make run ARGS=--demo` passes options on
 	exec $(BIN)/stumper serve $(ARGS)
 
-test: .venv/installed
+test: .venv/installed .venv/node_modules/axe-core
 	$(BIN)/pytest
 	STUMPER_TEST_DATABASE=postgres $(BIN)/pytest tests/annotation tests/webapp
 
@@ -24,3 +24,7 @@ lint: .venv/installed
 	$(BIN)/pip install --editable '.[train,dev]'
 	-$(BIN)/stumper score setup
 	touch $@
+
+# Without npm, the tests of accessibility are skipped.
+.venv/node_modules/axe-core: | .venv/installed
+	-npm install --silent --no-save --prefix .venv axe-core@4

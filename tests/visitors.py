@@ -47,9 +47,23 @@ class Crowdworker(Visitor):
     def send(self, ticket=None, path="", **fields):
         self.page = self.post(path, {"ticket": ticket or self.ticket, **fields}, headers={"HX-Request": "true"}).text
 
+    def ask(self, question, **fields):
+        """Return the robot's answer, if the page shows one."""
+        self.send(path="ask/", text=question, exchange=self.field("exchange"), **fields)
+        found = re.search("The robot says <strong>(.*?)</strong>", self.page)
+        return found and html.unescape(found[1])
+
 
 def launch(visitor, dataset, flow, **fields):
     """Return the workers' link."""
     defaults = {"name": flow, "instructions": "Look closely.", "per_item": 10}
     page = visitor.post(f"/datasets/{dataset}/launch/{flow}/", defaults | fields).text
     return re.search(r'value="(http\S+/w/[^/]+/)', page)[1]
+
+
+def train(visitor, release, model, preset="quick", **changes):
+    """Return the run's primary key."""
+    form = visitor.get(f"/releases/{release}/train/{model}/?preset={preset}").text
+    fields = re.findall(r'name="(\w+)" value="(.*?)"', form)
+    fields += re.findall(r'(?s)<select name="(\w+)".*?"([\w/@.-]+)" selected', form)
+    return int(visitor.post(f"/releases/{release}/train/{model}/", dict(fields) | changes).url.split("/")[-2])

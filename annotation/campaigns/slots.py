@@ -72,15 +72,16 @@ def settle(campaign: Campaign, images: Collection[int]) -> None:
         | Q(item__in=campaign.gold.values("item"))
         | Q(item__in=flow.dropped(images))
     )
-    slots = Slot.objects.filter(pk__in=list(_unfilled(campaign, images)), response=None)
+    slots = _on(campaign, images).exclude(state=Slot.State.FILLED)
     closed = slots.filter(unwanted).exclude(state=Slot.State.CLOSED).update(state=Slot.State.CLOSED, **EMPTY)
     again = Slot.State.WAITING if flow.one_at_a_time else Slot.State.OPEN
     want(campaign, slots.filter(state=Slot.State.CLOSED).exclude(unwanted).update(state=again) - closed)
     open_next(campaign, images)
 
 
-def _unfilled(campaign: Campaign, images: Collection[int]) -> QuerySet[Slot, int]:
-    return campaign.slots.filter(image__in=images).exclude(state=Slot.State.FILLED).values_list("pk", flat=True)
+def _on(campaign: Campaign, images: Collection[int]) -> QuerySet[Slot]:
+    """The sum keeps SQLite, which has no statistics, from walking the index of all the campaign's slots."""
+    return Slot.objects.alias(owner=F("campaign") + 0).filter(owner=campaign.pk, image__in=images)
 
 
 def open_next(campaign: Campaign, images: Collection[int]) -> None:
@@ -90,7 +91,7 @@ def open_next(campaign: Campaign, images: Collection[int]) -> None:
         earlier = Q(state=Slot.State.WAITING, number__lt=OuterRef("number"))
         busy = Q(state__in=[Slot.State.OPEN, Slot.State.LEASED])
         in_the_way = campaign.slots.filter(earlier | busy, item=OuterRef("item"))
-        waiting = campaign.slots.filter(image__in=images, state=Slot.State.WAITING)
+        waiting = _on(campaign, images).filter(state=Slot.State.WAITING)
         waiting.exclude(Exists(in_the_way)).update(state=Slot.State.OPEN)
 
 

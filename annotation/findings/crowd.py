@@ -15,9 +15,10 @@ from django.db.models.functions import Cast
 
 from annotation.flows import FLOWS
 from annotation.flows.base import Data
-from annotation.models import Campaign, Enrolment, Findings, Response
+from annotation.models import Campaign, Enrolment, Findings, Slot
 from annotation.progress import Progress, quiet
 
+PAGE = 10_000
 LONGEST = 25  # words. Longer responses share its bar
 FEWEST_COMPARED = 10
 FAR_BELOW = 0.65  # of the agreement that the others reach on the same items
@@ -78,12 +79,15 @@ def find(campaign: Campaign, progress: Progress = quiet) -> Findings:
 
 
 def _by_item(campaign: Campaign) -> Iterator[tuple[list[int], list[Data]]]:
-    seated = campaign.responses.filter(state__in=Response.SEATED).order_by("item")
-    rows = seated.values_list("item", "worker", Cast("data", TextField())).iterator(10_000)
+    """In pages, and not by one cursor: with that open, SQLite would refuse to write the job's progress."""
+    filled = campaign.slots.filter(state=Slot.State.FILLED).order_by("item")
+    rows, last = filled.values_list("item", "worker", Cast("response__data", TextField())), -1
     decode = msgspec.json.Decoder().decode
-    for _, group in groupby(rows, itemgetter(0)):
-        _, authors, texts = zip(*group, strict=True)
-        yield list(authors), list(map(decode, texts))
+    while page := list(rows.filter(item__gt=last)[:PAGE]):
+        groups = [list(group) for _, group in groupby(page, itemgetter(0))]
+        for group in groups if len(page) < PAGE else groups[:-1]:  # the page may end within an item
+            last = group[0][0]
+            yield [worker for _, worker, _ in group], [decode(text) for *_, text in group]
 
 
 def _summary(agreement: Agreement) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 
 from django.core.signing import BadSignature
-from django.db import transaction
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseForbidden
 from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
 from django.views.decorators.http import require_GET, require_POST
 
 from annotation import photos
@@ -24,12 +24,13 @@ from annotation.workers.cookies import enrolment_id, recognise
 from annotation.workers.entry import is_someone_else, welcome
 from annotation.workers.panels import response_form, show_feedback, show_next, show_task
 from annotation.workers.screen import home
+from annotation.writing import in_turn
 
 
 def as_worker(view: Callable[[HttpRequest, Enrolment], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
     @wraps(view)
     def locked(request: HttpRequest, token: str) -> HttpResponse:
-        with transaction.atomic():
+        with in_turn():
             if enrolment := recognise(request, token, locking()):
                 before = vars(enrolment).copy()
                 response = view(request, enrolment)
@@ -49,9 +50,10 @@ def work(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
         return _respond(request, enrolment)
     if is_someone_else(request, enrolment):
         return welcome(request, campaign)
-    if campaign.robot and "showing" not in request.GET:
-        transaction.on_commit(lambda: robots().wake(campaign))
-    return show_next(request, enrolment)
+    response = show_next(request, enrolment)
+    if campaign.robot and isinstance(response, TemplateResponse):
+        response.add_post_render_callback(lambda _: robots().wake(campaign))  # by then the lock is free
+    return response
 
 
 @require_POST

@@ -32,17 +32,17 @@ def submit_launch(page, per_item):
     page.locator("[name=per_item]").fill(str(per_item))
     press(page, "Launch")
     expect(page.locator(".badge.open")).to_be_visible()
-    return page.get_by_label("Workers' link").input_value()
+    return page.get_by_label("Workers' link", exact=True).input_value()
 
 
 def work(page, link, tasks, keys):
     """By keyboard alone. `keys` gives what to type for the nth task."""
     page.goto(link)
-    if page.get_by_role("button", name="Start").count():
-        page.get_by_role("button", name="Start").press("Enter")
+    page.get_by_role("button", name="I agree").press("Enter")
+    page.get_by_role("button", name="Start").press("Enter")
     for n in range(tasks):
         expect(page.locator(".task :focus")).to_have_count(1)
-        page.wait_for_function("() => document.querySelector('.task img').naturalWidth > 0")
+        page.wait_for_function("() => document.querySelector('.picture img').naturalWidth > 0")
         ticket = page.locator("[name=ticket]").input_value()
         page.keyboard.type(keys(n))
         expect(page.locator(f"[value='{ticket}']")).to_have_count(0)

@@ -8,7 +8,7 @@ import psutil
 from tests.factories import coco, photo
 from tests.live import compose_site, embedded_site
 from tests.services import eventually, free_port, running_redis
-from tests.visitors import Visitor
+from tests.visitors import Visitor, train
 
 
 def with_a_dataset(site):
@@ -35,12 +35,7 @@ def test_a_run_outlives_a_killed_worker_and_a_restart_and_can_be_cancelled(tmp_p
         owner = with_a_dataset(site)
         owner.post("/datasets/1/release/")
         site.wait_for_jobs()
-        form = owner.get("/releases/1/train/show-tell/?preset=quick").text
-        fields = dict(
-            re.findall(r'name="(\w+)" value="(.*?)"', form)
-            + re.findall(r'(?s)<select name="(\w+)".*?"([\w/@-]+)" selected', form)
-        )
-        owner.post("/releases/1/train/show-tell/", fields | {"epochs": 1000})
+        train(owner, 1, "show-tell", epochs=1000)
         eventually(lambda: epoch(site) >= 2)
         assert "<polyline" in owner.get("/runs/1/").text
 

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -14,6 +15,7 @@ from webapp.jobs.models import Job
 from webapp.jobs.queue import enqueue
 
 FOUND_ON_THE_PAGE = 3000  # responses. More take a job
+RETRY_AFTER = timedelta(minutes=1)
 REST = 10  # times as long as the findings took, so that an open dashboard slows no worker
 
 
@@ -36,7 +38,8 @@ def latest_findings(campaign: Campaign, responses: int) -> tuple[Findings | None
         return find(campaign), True
     jobs = Job.objects.filter(project=campaign.dataset.project_id, kind="findings", arguments__campaign=campaign.pk)
     rested = not findings or timezone.now() - findings.made_at > timedelta(seconds=REST * max(findings.seconds, 1))
-    if rested and not jobs.filter(state__in=Job.UNFINISHED).exists():
+    recent = Q(state__in=Job.UNFINISHED) | Q(state=Job.State.FAILED, ended_at__gt=timezone.now() - RETRY_AFTER)
+    if rested and not jobs.filter(recent).exists():
         jobs.delete()
         enqueue("findings", f"Look through {campaign}", campaign.dataset.project, None, campaign=campaign.pk)
     return findings, False
