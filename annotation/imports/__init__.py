@@ -31,7 +31,9 @@ def import_files(
     with sort_inputs(inputs, report) as (photos, contents), Staging(dataset, kind, report, progress) as staging:
         images = ImageIndex(staging)
         images.add_photos(photos, portion(staging.progress, 0, 0.6))
-        matched = [(file, images.match(file)) for file in contents]
+        # A file that knows photos only by id needs the files that give them their ids to come first.
+        in_order = sorted(contents, key=lambda file: not any(row.name for row in file.images))
+        matched = [(file, images.match(file)) for file in in_order]
         if any(file.images for file in contents) and not any(found for _, found in matched):
             raise InputError(_no_photos(next(file for file in contents if file.images)))
         assign_splits(images, matched, split)

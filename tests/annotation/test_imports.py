@@ -169,3 +169,9 @@ def test_flickr8k_as_published(dataset, real_data):
     assert lines[0] == "Added 8,091 images, 40,455 captions."
     assert lines[1].startswith("Skipped 5 captions: no photo (2258277193_586949ec62.jpg")
     assert lines[2] == "Splits now: 6,000 train, 1,000 val, 1,000 test, 91 other."
+
+
+def test_questions_find_their_photo_by_an_id_that_a_later_file_gives(dataset):
+    listing = {"images": [{"id": 7, "file_name": "dog.jpg"}], "annotations": [{"image_id": 7, "caption": "A dog."}]}
+    add(dataset, ["dog"], *vqa_files({1: (7, "Is it wet?", ["no"])}), file("captions.json", listing))
+    assert dataset.questions.get().image.file_name == "dog.jpg"

@@ -182,11 +182,15 @@ def test_text_outlives_an_expired_lease_and_the_next_photo_needs_no_request(owne
     press(page, "Send")
     see(page, "Saved.").wait_for_function("() => document.querySelector('.task > img').naturalWidth > 0")
 
-    page.route("**/photo/**", lambda route: route.abort())
+    preloaded = page.evaluate("performance.now()")
     text.focus()
     page.evaluate("document.getElementById('text').dispatchEvent(new Event('paste', {bubbles: true}))")
     page.keyboard.insert_text("Two children build a tall sandcastle on the beach")
     page.keyboard.press("Enter")
     see(page, "2 done")
-    assert page.evaluate("document.querySelector('.picture img').naturalWidth") > 0
+    page.wait_for_function("() => document.querySelector('.picture img').naturalWidth > 0")
+    fetches = page.evaluate(
+        "performance.getEntriesByName(document.querySelector('.picture img').src).map((e) => e.toJSON())"
+    )
+    assert [each["responseEnd"] < preloaded for each in fetches if each["transferSize"]] == [True]
     assert site.sql("SELECT flags FROM annotation_response ORDER BY id DESC LIMIT 1") == [("fast pasted",)]
