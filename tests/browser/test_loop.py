@@ -43,7 +43,7 @@ def work(page, link, tasks, keys):
     for n in range(tasks):
         expect(page.locator(".task :focus")).to_have_count(1)
         page.wait_for_function("() => document.querySelector('.picture img').naturalWidth > 0")
-        ticket = page.locator("[name=ticket]").input_value()
+        ticket = page.locator("#response [name=ticket]").input_value()
         page.keyboard.type(keys(n))
         expect(page.locator(f"[value='{ticket}']")).to_have_count(0)
     expect(page.get_by_text(f"Thank you for your {tasks} ")).to_be_visible()
