@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.batches import batches
 from annotation.findings.answers import consensus, normalized
 from annotation.flows.base import Data, Flow, Item, Known, Line, OptionsForm, Prompt, ResponseForm, origin
-from annotation.flows.text import words
+from annotation.flows.text import singular, words
 from annotation.models import Answer, Campaign, Image, Question, Response, Slot
 
 MOST_WORDS = 8
@@ -118,7 +118,7 @@ Bad: “I cannot tell”. Make a guess, and say that you are not sure."""
         return ["text", "confidence"]
 
     def passes(self, expected: str, data: Data) -> bool:
-        return self.label(data) in map(normalized, expected.split(","))
+        return singular(self.label(data)) in (singular(normalized(text)) for text in expected.split(","))
 
     def known_items(self, campaign: Campaign, images: QuerySet[Image]) -> Iterator[Known]:
         """Not those answered with yes or no, which a guess passes half the time."""
@@ -131,7 +131,8 @@ Bad: “I cannot tell”. Make a guess, and say that you are not sure."""
             for pk, image in batch:
                 for answer, count in said[pk].most_common(1):
                     if count >= max(PLAIN, 0.9 * said[pk].total()) and answer not in ("yes", "no"):
-                        yield Known(pk, image, ", ".join(text for text, _ in said[pk].most_common())[:400])
+                        spellings = [text for text in said[pk] if singular(answer) in map(singular, text.split())]
+                        yield Known(pk, image, ", ".join(dict.fromkeys([answer, *spellings]))[:400])
 
     def agreement(self, responses: list[Data]) -> list[float]:
         labels = list(map(self.label, responses))

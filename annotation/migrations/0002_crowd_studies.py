@@ -118,6 +118,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("downloaded_at", models.DateTimeField(null=True)),
                 ("paid_at", models.DateTimeField(null=True)),
             ],
         ),

@@ -12,6 +12,7 @@ class Payout(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="payouts")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    downloaded_at = models.DateTimeField(null=True)  # until then, it can be discarded
     paid_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

@@ -42,13 +42,14 @@ def remove_gold(gold: Gold) -> None:
 
 
 def add_from_references(campaign: Campaign, count: int, practice: bool) -> int:
-    """Take items on which the dataset's own annotations agree, those outside the campaign first."""
+    """Take items on which the dataset's own annotations agree: one on an image, and those outside the campaign first."""
     images = campaign.dataset.images.exclude(split=Split.TEST).exclude(ruling__removed=True)
     inside, added = campaign.slots.values("image"), 0
     for pool in (images.exclude(pk__in=inside), images.filter(pk__in=inside)):
-        taken = set(campaign.gold.values_list("item", flat=True))
-        offered = (each for each in FLOWS[campaign.flow].known_items(campaign, pool) if each.item not in taken)
+        taken = set(campaign.gold.values_list("image", flat=True))
+        offered = (each for each in FLOWS[campaign.flow].known_items(campaign, pool) if each.image not in taken)
         for known in islice(offered, count - added):
+            taken.add(known.image)
             set_gold(campaign, known.item, Image.objects.get(pk=known.image), known.expected, practice)
             added += 1
     return added

@@ -1,5 +1,6 @@
 """Handing out gold and practice items, and judging workers by them."""
 
+from collections import Counter
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef
@@ -40,6 +41,7 @@ def grade(campaign: Campaign, gold: Gold, data: dict[str, Any]) -> bool | None:
 
 
 def pause_if_failing(enrolment: Enrolment, response: Response) -> None:
+    """What they have sent so far then joins the review queue."""
     if response.passed is None or response.state == Response.State.PRACTICE:
         return
     marks = enrolment.tally.marks
@@ -47,6 +49,8 @@ def pause_if_failing(enrolment: Enrolment, response: Response) -> None:
     failing = failed >= FEWEST_FAILURES and 100 * passed < enrolment.campaign.gold_threshold * (passed + failed)
     if failing and not enrolment.outcome:
         enrolment.outcome = Outcome.FAILED_CHECKS
+        unreviewed = enrolment.responses.filter(state=Response.State.ACCEPTED, review="")
+        enrolment.count(Counter(due=unreviewed.update(review=Response.Review.DUE)))
 
 
 def end_practice(enrolment: Enrolment) -> None:

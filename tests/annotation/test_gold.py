@@ -43,6 +43,7 @@ def test_failing_gold_pauses_a_worker_until_a_researcher_resumes_them(dataset):
         careless.answer("blue")
     assert (careless.code, careless.enrolment.marks["gold_failed"]) == (campaign.codes["failed_checks"], 3)
     assert (careful.enrolment.marks["gold_passed"], careful.enrolment.outcome) == (5, "")
+    assert careless.enrolment.marks["due"] == careless.enrolment.marks["accepted"] > 0
 
     resume(campaign, careless.enrolment.worker_id)
     careless.reload()

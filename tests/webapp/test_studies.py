@@ -126,6 +126,8 @@ def test_reviewing_by_worker_with_undo_and_block(lab, study):
 def test_payout_files_close_once_paid(lab, study):
     Browser(study, key=pid(1)).answer("red", "blue")
     assert "$0.04 is due to 1 worker" in lab.owner.get(f"{study.page}pay/").text
+    lab.owner.post(f"{study.page}pay/")
+    lab.owner.post(f"/payouts/{study.payouts.get().pk}/discard/")
     pages = [lab.owner.post(f"{study.page}pay/", follow=True).text for _ in range(2)]
     assert ["Nothing is owed" in page for page in pages] == [False, True]
     payout = f"/payouts/{study.payouts.get().pk}/"
@@ -133,6 +135,7 @@ def test_payout_files_close_once_paid(lab, study):
         f"{pid(1)}\n",
         f"{pid(1)},0.04\n",
     ]
+    assert lab.owner.post(f"{payout}discard/").status_code == 403
     lab.owner.post(f"{payout}paid/")
     assert lab.owner.get(f"{payout}bonuses/").status_code == 403
     assert f"{pid(1)},0.04,USD" in lab.owner.get(f"{payout}record/").text

@@ -1,6 +1,7 @@
 """What is owed, and the files that pay it."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -55,10 +56,21 @@ def mark_paid(request: Request, payout: Payout) -> HttpResponse:
     return redirect("campaign-pay", payout.campaign_id)
 
 
+@require_POST
+@payout_page
+@transaction.atomic
+def discard(request: Request, payout: Payout) -> HttpResponse:
+    unseen = Payout.objects.filter(pk=payout.pk, downloaded_at=None, paid_at=None).select_for_update().first()
+    require(bool(unseen), "This payout has been downloaded, and so may have been paid.")
+    payout.delete()
+    return redirect("campaign-pay", payout.campaign_id)
+
+
 @payout_page
 def download(request: Request, payout: Payout, file: str) -> HttpResponse:
     """The record stays for the accounts. The files that a platform acts on go once the payout is marked as paid."""
     name = f"{payout.campaign} payout {payout.pk} {file}"
+    Payout.objects.filter(pk=payout.pk, downloaded_at=None).update(downloaded_at=timezone.now())
     if file == "record":
         payments = payout.payments.select_related("enrolment__worker__identity").order_by("pk")
         rows = [

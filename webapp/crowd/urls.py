@@ -13,6 +13,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/gold/<int:item>/", gold.edit, name="campaign-gold-item"),
     path("campaigns/<int:pk>/pay/", pay.overview, name="campaign-pay"),
     path("payouts/<int:pk>/paid/", pay.mark_paid, name="payout-paid"),
+    path("payouts/<int:pk>/discard/", pay.discard, name="payout-discard"),
     path("payouts/<int:pk>/<slug:file>/", pay.download, name="payout-file"),
     path("workers/<int:pk>/", workers.worker, name="worker"),
     path("workers/<int:pk>/erase/", erasure.ask, name="worker-erase"),

@@ -24,5 +24,7 @@ document.addEventListener("change", ({ target }) => {
 });
 
 addEventListener("DOMContentLoaded", () => {
-  document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+    tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+  }
 });
