@@ -42,7 +42,7 @@ def remove_gold(gold: Gold) -> None:
 
 
 def add_from_references(campaign: Campaign, count: int, practice: bool) -> int:
-    """Take items on which the dataset's own annotations agree: one on an image, and those outside the campaign first."""
+    """Take items on which the dataset's own annotations agree: one on an image, those outside the campaign first."""
     images = campaign.dataset.images.exclude(split=Split.TEST).exclude(ruling__removed=True)
     inside, added = campaign.slots.values("image"), 0
     for pool in (images.exclude(pk__in=inside), images.filter(pk__in=inside)):
