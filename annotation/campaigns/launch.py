@@ -16,8 +16,7 @@ from annotation.progress import Progress, quiet
 @transaction.atomic
 def create_campaign(*, dataset: Dataset, name: str, flow: str, **fields: Any) -> Campaign:
     """A campaign with no slots yet. What is not given is as the flow has it."""
-    if followed := fields.get("follows"):
-        lock(followed)
+    lock(dataset.pk)
     source = dataset.sources.create(kind=Source.Kind.COLLECTED, name=name)
     defaults = {"instructions": FLOWS[flow].instructions, "per_item": FLOWS[flow].per_item}
     return dataset.campaigns.create(source=source, name=name, flow=flow, **defaults | fields)
@@ -46,6 +45,7 @@ def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
         progress(done * size / len(items), "Making tasks")
         add_slots(campaign, batch)
     with transaction.atomic():
+        lock(campaign.dataset_id)
         settle(campaign, set(campaign.gold.values_list("image", flat=True)))
     campaign.refresh_from_db(fields=["wanted"])
     return len(items)

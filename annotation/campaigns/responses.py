@@ -1,13 +1,12 @@
 """Taking in what a worker sends. The caller has locked the enrolment, and saves it afterwards."""
 
-from collections import Counter
 from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
 
-from annotation.campaigns.dispatch import held_by, release
-from annotation.campaigns.slots import feed_followers, open_next, seat, settle_around
+from annotation.campaigns.dispatch import held_by, release, reopen_abandoned
+from annotation.campaigns.slots import feed_followers, lock, open_next, seat, settle_around
 from annotation.campaigns.tickets import Ticket
 from annotation.flows import FLOWS
 from annotation.models import Enrolment, Gold, Response, Slot
@@ -25,7 +24,9 @@ def earlier_response(enrolment: Enrolment, ticket: Ticket) -> Response | None:
 
 
 def submit(enrolment: Enrolment, ticket: Ticket, data: dict[str, Any], pasted: bool = False) -> Response:
-    campaign = enrolment.campaign
+    campaign, flow = enrolment.campaign, FLOWS[enrolment.campaign.flow]
+    if flow.feeds or flow.one_at_a_time:
+        lock(campaign.dataset_id)
     response = _begin(enrolment, ticket, data=data)
     if ticket.gold and (known := Gold.objects.filter(pk=ticket.gold).first()):
         response.state = Response.State.PRACTICE if known.practice else Response.State.GOLD
@@ -37,8 +38,7 @@ def submit(enrolment: Enrolment, ticket: Ticket, data: dict[str, Any], pasted: b
     response.save()
 
     if response.state in Response.SEATED:
-        own = held_by(enrolment).filter(item=ticket.item)
-        if own.update(state=Slot.State.FILLED, response=response, leased_until=None) or seat(enrolment, [ticket.item]):
+        if _fill_a_slot(enrolment, response):
             _annotate(response)
             open_next(campaign, [ticket.image])
         else:
@@ -52,15 +52,12 @@ def submit(enrolment: Enrolment, ticket: Ticket, data: dict[str, Any], pasted: b
 def pass_over(enrolment: Enrolment, ticket: Ticket, state: str, reason: str = "") -> None:
     """The task goes back to the pool, and never to this worker again."""
     response = _begin(enrolment, ticket, data={}, state=state, reason=reason)
+    if ticket.gold and gold.is_dodging(enrolment):
+        response.passed = False
     response.save()
     enrolment.count(response.marks)
+    gold.pause_if_failing(enrolment, response)
     release(held_by(enrolment).filter(**{"image": ticket.image} if reason else {"item": ticket.item}))
-
-
-def forget(enrolment: Enrolment, skip: Response) -> None:
-    """Make room for a response to a task that was skipped in another tab."""
-    enrolment.count(Counter(), skip.marks)
-    skip.delete()
 
 
 def last_response(enrolment: Enrolment) -> Response | None:
@@ -69,6 +66,8 @@ def last_response(enrolment: Enrolment) -> Response | None:
 
 def why_final(enrolment: Enrolment, response: Response) -> str:
     """Why the worker can no longer change the response, if they cannot."""
+    if response.state in PASSED_OVER:
+        return f"You had {response.state} it."
     if response.item != enrolment.last_item or response.state == Response.State.PRACTICE:
         return "Only your last response can be changed."
     if enrolment.worker.blocked or response.review == Response.Review.DONE:
@@ -80,6 +79,7 @@ def why_final(enrolment: Enrolment, response: Response) -> str:
 
 def revise(enrolment: Enrolment, response: Response, data: dict[str, Any], pasted: bool = False) -> None:
     campaign, before = enrolment.campaign, response.marks
+    lock(campaign.dataset_id)
     response.campaign, response.data = campaign, data
     response.seconds += clock(enrolment)
     if response.passed is not None and (known := campaign.gold.filter(item=response.item).first()):
@@ -110,6 +110,15 @@ def _begin(enrolment: Enrolment, ticket: Ticket, **fields: Any) -> Response:
         enrolment.last_item = ticket.item
     where = {"campaign": enrolment.campaign, "worker_id": enrolment.worker_id, "image_id": ticket.image}
     return Response(**where, item=ticket.item, seconds=clock(enrolment), **fields)
+
+
+def _fill_a_slot(enrolment: Enrolment, response: Response) -> bool:
+    """The worker's own or, if their lease ran out, another of the item's."""
+    own = held_by(enrolment).filter(item=response.item)
+    if own.update(state=Slot.State.FILLED, response=response, leased_until=None):
+        return True
+    reopen_abandoned(enrolment.campaign)
+    return bool(seat(enrolment, [response.item]))
 
 
 def _annotate(response: Response) -> None:

@@ -9,14 +9,17 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from annotation.batches import insert
 from annotation.flows import FLOWS
 from annotation.flows.base import Item
-from annotation.models import Campaign, Enrolment, Response, Ruling, Slot
+from annotation.models import Campaign, Dataset, Enrolment, Response, Ruling, Slot
 
 EMPTY = {"worker": None, "leased_until": None, "response": None}
 
 
-def lock(campaign: Campaign) -> None:
-    """Taken by whatever opens waiting slots, feeds followers or adds one, so that no item slips between two."""
-    Campaign.objects.select_for_update(no_key=True).only("pk").get(pk=campaign.pk)
+def lock(dataset: int) -> None:
+    """Taken after an enrolment and before any slot, by all that changes more than a worker's own slots.
+
+    So no item slips between a campaign and its follower, and nothing deadlocks. A plain answer does without.
+    """
+    Dataset.objects.select_for_update(no_key=True).only("pk").get(pk=dataset)
 
 
 def shuffle(seed: int, key: int) -> int:
@@ -44,7 +47,6 @@ def want(campaign: Campaign, more: int) -> None:
 
 
 def feed_followers(campaign: Campaign, items: list[Item]) -> None:
-    lock(campaign)
     for follower in campaign.followers.all():
         add_slots(follower, items)
 
@@ -53,7 +55,9 @@ def seat(enrolment: Enrolment, items: Collection[int]) -> int:
     """Give the worker's responses to these items a slot that nobody holds, where there is one. Return how many."""
     campaign, worker = enrolment.campaign, enrolment.worker_id
     free = campaign.slots.filter(item__in=items, state__in=[Slot.State.OPEN, Slot.State.WAITING])
-    chosen = dict(free.select_for_update(skip_locked=True).order_by("-number").values_list("item", "pk"))
+    chosen = dict(
+        free.exclude(author=worker).select_for_update(skip_locked=True).order_by("-number").values_list("item", "pk")
+    )
     theirs = enrolment.responses.filter(item=OuterRef("item")).values("pk")
     slots = Slot.objects.filter(pk__in=chosen.values())
     return slots.update(state=Slot.State.FILLED, worker=worker, response=Subquery(theirs))
@@ -87,7 +91,6 @@ def _on(campaign: Campaign, images: Collection[int]) -> QuerySet[Slot]:
 def open_next(campaign: Campaign, images: Collection[int]) -> None:
     """Where an item's slots are filled one at a time, open the first that waits, unless one is open or leased."""
     if FLOWS[campaign.flow].one_at_a_time:
-        lock(campaign)
         earlier = Q(state=Slot.State.WAITING, number__lt=OuterRef("number"))
         busy = Q(state__in=[Slot.State.OPEN, Slot.State.LEASED])
         in_the_way = campaign.slots.filter(earlier | busy, item=OuterRef("item"))

@@ -100,6 +100,9 @@ Bad: “I cannot tell”. Make a guess, and say that you are not sure."""
     def dropped(self, images: Any) -> QuerySet[Any, Any]:
         return Question.with_staged.filter(image__in=images, accepted=False).values("pk")
 
+    def written_by(self, worker: int, images: Any) -> QuerySet[Any, Any]:
+        return Question.with_staged.filter(image__in=images, response__worker=worker).values("pk")
+
     def prompts(self, items: Collection[int]) -> dict[int, Prompt]:
         return {pk: Prompt(text) for pk, text in Question.with_staged.filter(pk__in=items).values_list("pk", "text")}
 

@@ -101,7 +101,11 @@ class Flow(ABC):
         return counts["items"], counts["images"]
 
     def dropped(self, images: Collection[int] | QuerySet[Any, Any]) -> Iterable[Any]:
-        """These images' items that were rejected or erased, as a subquery."""
+        """These images' items that no worker may be given any more, as a subquery."""
+        return []
+
+    def written_by(self, worker: int, images: QuerySet[Any, Any]) -> Iterable[Any]:
+        """These images' items that the worker wrote, as a subquery."""
         return []
 
     def prompts(self, items: Collection[int]) -> dict[int, Prompt]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.candidates import copy_references
 from annotation.findings.ratings import rating_findings
@@ -122,7 +122,11 @@ Bad: Giving every caption the same rating without looking at the photo."""
         return captions if campaign.options["references"] else captions.none()
 
     def dropped(self, images: Any) -> QuerySet[Any, Any]:
-        return Candidate.objects.filter(image__in=images, copy_of__accepted=False).values("pk")
+        copies = Candidate.objects.filter(image__in=images, copy_of__isnull=False)
+        return copies.filter(Q(copy_of__accepted=False) | Q(image__split=Split.TEST)).values("pk")
+
+    def written_by(self, worker: int, images: Any) -> QuerySet[Any, Any]:
+        return Candidate.objects.filter(image__in=images, copy_of__response__worker=worker).values("pk")
 
     def prompts(self, items: Collection[int]) -> dict[int, Prompt]:
         rows = Candidate.objects.filter(pk__in=items).values_list("pk", "text", "system__name")

@@ -50,5 +50,9 @@ class Tally:
         return self.promised - self.marks["pending"]
 
     @property
+    def passed_over(self) -> int:
+        return self.marks["skipped"] + self.marks["reported"]
+
+    @property
     def gold_seen(self) -> int:
         return self.marks["gold_passed"] + self.marks["gold_failed"]

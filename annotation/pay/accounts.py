@@ -34,6 +34,12 @@ class Account:
         finished = self.enrolment.campaign.on_platform and self.enrolment.outcome == Outcome.COMPLETED
         return finished and 2 * self.tally.marks["rejected"] <= self.tally.sent
 
+    @property
+    def awaits_approval(self) -> bool:
+        """Not if bonuses for an unfinished batch have paid part of the reward. The rest is then a bonus too."""
+        unpaid = not self.paid or self.owed >= self.enrolment.campaign.reward
+        return self.is_approvable and not self.was_approved and unpaid
+
     @cached_property
     def earned(self) -> Decimal:
         """If every review that is still to come accepts."""

@@ -11,7 +11,7 @@ from annotation.pay.accounts import NOTHING, Account, Books
 
 def payment_for(account: Account) -> Payment | None:
     """What a payout would hold for the worker now."""
-    approved = account.is_approvable and not account.was_approved
+    approved = account.awaits_approval
     if account.hold or account.enrolment.worker.erased or not (approved or account.owed):
         return None
     reward = account.enrolment.campaign.reward if approved else NOTHING
@@ -21,7 +21,7 @@ def payment_for(account: Account) -> Payment | None:
 
 @transaction.atomic
 def make_payout(campaign: Campaign, user: Any = None) -> Payout | None:
-    lock(campaign)
+    lock(campaign.dataset_id)
     payments = list(filter(None, map(payment_for, Books.of(campaign).accounts)))
     if not payments:
         return None

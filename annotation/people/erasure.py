@@ -6,10 +6,12 @@ from django.utils import timezone
 from annotation import files
 from annotation.batches import batches
 from annotation.campaigns.dispatch import held_by, release
-from annotation.campaigns.slots import settle_around, vacate
+from annotation.campaigns.slots import lock, settle_around, vacate
 from annotation.flows import FLOWS
-from annotation.models import Dataset, Decision, Enrolment, Findings, Identity, Release, Response, Worker
+from annotation.flows.text import alike, words
+from annotation.models import Dataset, Enrolment, Findings, Gold, Identity, Release, Response, Worker
 from annotation.people.enrolments import locking, recounted
+from annotation.quality.curation import remove_gold
 from evaluation.tasks import TASKS
 
 
@@ -18,7 +20,6 @@ def erase(worker: Worker) -> list[Release]:
     with transaction.atomic():
         Worker.objects.filter(pk=worker.pk).update(erased=True)
         Identity.objects.filter(worker=worker).delete()
-        Decision.objects.filter(worker=worker).delete()
     for enrolment in worker.enrolments.all():
         _erase_responses(enrolment)
 
@@ -36,10 +37,16 @@ def _erase_responses(enrolment: Enrolment) -> None:
     with transaction.atomic():
         locking().get(pk=enrolment.pk)  # wait for a response that is on its way in
         Enrolment.objects.filter(pk=enrolment.pk).update(recent=[])
+        campaign.decisions.filter(worker=enrolment.worker_id).delete()
         release(held_by(enrolment))
+    for gold in campaign.gold.all():
+        theirs = enrolment.responses.filter(item=gold.item, passed=None).exclude(data={}).first()
+        if theirs and _quotes(gold, theirs):
+            remove_gold(gold)
     for batch in batches(list(enrolment.responses.values_list("pk", flat=True))):
         rows = Response.objects.filter(pk__in=batch)
         with transaction.atomic(), recounted(locking().get(pk=enrolment.pk), rows):
+            lock(campaign.dataset_id)
             vacate(campaign, rows)
             FLOWS[campaign.flow].retract(rows)
             paid_for = rows.filter(state__in=Response.SENT).exclude(state=Response.State.REJECTED)
@@ -48,6 +55,13 @@ def _erase_responses(enrolment: Enrolment) -> None:
             rows.update(data={}, review="")
             settle_around(campaign, set(rows.values_list("image", flat=True)))
     Findings.objects.filter(campaign__dataset=campaign.dataset_id).delete()
+
+
+def _quotes(gold: Gold, response: Response) -> bool:
+    """Whether what is expected was made from the response. A word or two, as in an answer, are nobody's own."""
+    return len(words(text := response.data.get("text", ""))) > 2 and alike(
+        gold.expected, FLOWS[gold.campaign.flow].expectation({"text": text})
+    )
 
 
 def _delete_text(withdrawn: list[Release]) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from annotation.campaigns.slots import settle
+from annotation.campaigns.slots import lock, settle
 from annotation.flows import FLOWS
 from annotation.models import Campaign, Gold, Image, Response, Split
 from annotation.models.workers import LAST_RANK
@@ -26,6 +26,7 @@ def set_gold(campaign: Campaign, item: int, image: Image, expected: str, practic
     fields = {"image": image, "expected": flow.clean_expected(campaign, expected), "practice": practice}
     gold, _ = campaign.gold.update_or_create(item=item, defaults=fields | {"feedback": feedback})
     _regrade(campaign, item, gold)
+    lock(campaign.dataset_id)
     settle(campaign, [image.pk])
     if not practice:
         Campaign.objects.filter(pk=campaign.pk, gold_every=None).update(gold_every=USUAL_SPACING)
@@ -38,6 +39,7 @@ def remove_gold(gold: Gold) -> None:
     gold.delete()
     gold.campaign.enrolments.update(furthest=LAST_RANK)  # they may have had the item out of its order
     _regrade(gold.campaign, gold.item, None)
+    lock(gold.campaign.dataset_id)
     settle(gold.campaign, [gold.image_id])
 
 
@@ -57,9 +59,9 @@ def add_from_references(campaign: Campaign, count: int, practice: bool) -> int:
 
 def _regrade(campaign: Campaign, item: int, gold: Gold | None) -> None:
     workers = campaign.enrolments.values("worker")
-    graded = campaign.responses.filter(worker__in=workers, item=item, passed__isnull=False).exclude(data={})
+    graded = campaign.responses.filter(worker__in=workers, item=item, passed__isnull=False)
     for response in graded.order_by("worker"):
-        passed = gold and grade(campaign, gold, response.data)
+        passed = gold and (grade(campaign, gold, response.data) if response.data else response.passed)
         if passed != response.passed:
             row = Response.objects.filter(pk=response.pk)
             with recounted(locked(campaign, response.worker_id), row):

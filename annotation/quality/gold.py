@@ -10,6 +10,7 @@ from annotation.flows import FLOWS
 from annotation.models import Campaign, Enrolment, Gold, Outcome, Response
 
 FEWEST_FAILURES = 3  # anyone slips once or twice
+FREE_SKIPS = 3  # and one more for every two responses
 PRIME = 10_007
 
 
@@ -30,6 +31,7 @@ def unseen(enrolment: Enrolment, count: int, practice: bool = False) -> list[Gol
     rows = rows.exclude(image__ruling__removed=True).exclude(
         item__in=FLOWS[campaign.flow].dropped(rows.values("image"))
     )
+    rows = rows.exclude(item__in=FLOWS[campaign.flow].written_by(enrolment.worker_id, rows.values("image")))
     if enrolment.marks.get(Response.State.REPORTED):
         rows = rows.exclude(image__in=theirs.unusual(Response.State.REPORTED).values("image"))
     order = F("pk") if practice else F("pk") * (enrolment.pk * 7919 % PRIME) % PRIME
@@ -38,6 +40,12 @@ def unseen(enrolment: Enrolment, count: int, practice: bool = False) -> list[Gol
 
 def grade(campaign: Campaign, gold: Gold, data: dict[str, Any]) -> bool | None:
     return FLOWS[campaign.flow].passes(gold.expected, data)
+
+
+def is_dodging(enrolment: Enrolment) -> bool:
+    """Whether they pass over so much that they would use up the gold. Gold that they pass over is then failed."""
+    tally = enrolment.tally
+    return enrolment.stage == Enrolment.Stage.WORK and tally.passed_over >= FREE_SKIPS + tally.sent // 2
 
 
 def pause_if_failing(enrolment: Enrolment, response: Response) -> None:
@@ -54,9 +62,9 @@ def pause_if_failing(enrolment: Enrolment, response: Response) -> None:
 
 
 def end_practice(enrolment: Enrolment) -> None:
-    """A practice item that was skipped counts as missed, if there is a mark to reach."""
+    """A practice item that was passed over counts as missed, if there is a mark to reach."""
     marks = enrolment.tally.marks
-    asked = marks["practice_passed"] + marks["practice_failed"] + marks[Response.State.SKIPPED]
+    asked = marks["practice_passed"] + marks["practice_failed"] + enrolment.tally.passed_over
     enrolment.stage = Enrolment.Stage.WORK
     if FLOWS[enrolment.campaign.flow].has_gold and (
         100 * marks["practice_passed"] < enrolment.campaign.practice_threshold * asked

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.batches import batches
-from annotation.campaigns.slots import feed_followers, seat, settle_around, vacate
+from annotation.campaigns.slots import feed_followers, lock, seat, settle_around, vacate
 from annotation.flows import FLOWS
 from annotation.models import Campaign, Decision, Enrolment, Response
 from annotation.people.enrolments import locked, recounted
@@ -41,7 +41,7 @@ def undo(decision: Decision) -> int:
     groups = defaultdict(list)
     for pk, *was in decision.before:
         groups[tuple(was)].append(pk)
-    if not Decision.objects.filter(pk=decision.pk).delete()[0]:
+    if not Decision.objects.filter(pk=decision.pk).delete()[0] or enrolment.worker.erased:
         return 0
 
     surplus = enrolment.tally.marks[State.SURPLUS] + sum(len(groups[was]) for was in groups if was[0] == State.SURPLUS)
@@ -53,6 +53,7 @@ def undo(decision: Decision) -> int:
 
 def _move(enrolment: Enrolment, keys: list[int], state: str, review: str, reason: str) -> None:
     campaign = enrolment.campaign
+    lock(campaign.dataset_id)
     for batch in batches(keys):
         rows = Response.objects.filter(pk__in=batch)
         with recounted(enrolment, rows):

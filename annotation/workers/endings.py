@@ -33,5 +33,6 @@ def more_may_come(enrolment: Enrolment) -> bool:
 
 
 def finish(enrolment: Enrolment) -> None:
-    """End a batch that the tasks have run out on. That is not the worker's fault, so it counts as completed."""
-    enrolment.outcome = enrolment.outcome or (Outcome.COMPLETED if enrolment.tally.sent else Outcome.SCREENED_OUT)
+    """End a batch that the tasks have run out on. It is completed, unless the worker passed over most of them."""
+    worked = enrolment.tally.sent >= max(enrolment.tally.passed_over, 1)
+    enrolment.outcome = enrolment.outcome or (Outcome.COMPLETED if worked else Outcome.SCREENED_OUT)

@@ -1,5 +1,6 @@
 """Getting in. A worker is made only on a button, so that chat programs which preview a link take no slots."""
 
+import hashlib
 from typing import Any
 
 from django import forms
@@ -37,7 +38,8 @@ class EntryForm(forms.Form):
 def welcome(request: HttpRequest, campaign: Campaign, form: EntryForm | None = None) -> HttpResponse:
     form = form or EntryForm(None, campaign, _named_in_link(request, campaign))
     panel, refused = "consent" if campaign.consent else "welcome", "started" in request.GET
-    return screen(request, campaign, panel, form=form, consent=blocks(campaign.consent), cookie_refused=refused)
+    consent = {"consent": blocks(campaign.consent), "version": _version(campaign)}
+    return screen(request, campaign, panel, form=form, cookie_refused=refused, **consent)
 
 
 def is_someone_else(request: HttpRequest, enrolment: Enrolment) -> bool:
@@ -54,15 +56,23 @@ def start(request: HttpRequest, token: str) -> HttpResponse:
     campaign = get_object_or_404(Campaign, token=token)
     form = EntryForm(request.POST, campaign)
     key = form.cleaned_data.get("key", "") if form.is_valid() else ""
-    if "decline" in request.POST:  # nothing is stored
-        return screen(request, campaign, "end", **ending(campaign, Outcome.NO_CONSENT, key))
+    worker = find_worker(campaign, key) if form.fields else known_worker(request, campaign)
+    earlier = campaign.enrolments.filter(worker=worker).first()
+    if "decline" in request.POST and not (earlier and earlier.outcome):
+        return screen(request, campaign, "end", returning=bool(earlier), **ending(campaign, Outcome.NO_CONSENT, key))
+    if request.POST.get("version", _version(campaign)) != _version(campaign):
+        form.add_error(None, "The text above has just changed. Please read it again.")
     if form.errors:
         return welcome(request, campaign, form)
 
-    worker = worker_for(campaign, key) if key else known_worker(request, campaign)
+    worker = worker_for(campaign, key) if key else worker
     response = redirect(reverse("work", args=[token], query={"started": 1}))
     remember(response, enrol(campaign, worker or Worker.objects.create(project_id=campaign.dataset.project_id)))
     return response
+
+
+def _version(campaign: Campaign) -> str:
+    return hashlib.sha256(campaign.consent.encode()).hexdigest()[:16]
 
 
 def _named_in_link(request: HttpRequest, campaign: Campaign) -> str:

@@ -88,5 +88,7 @@ def _show_end(request: HttpRequest, enrolment: Enrolment, receipt: str) -> HttpR
         "worker": worker,
         "rejections": rejected.values_list("reason").annotate(Count("pk")),
     }
+    marks = enrolment.tally.marks
+    context |= {"practised": marks["practice"], "missed_practice": marks["practice_failed"] and not context["sent"]}
     context["may_fix"] &= outcome == Outcome.COMPLETED and not worker.blocked
     return screen(request, campaign, "end", **context)

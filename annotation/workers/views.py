@@ -15,7 +15,7 @@ from annotation.campaigns.tickets import EARLIER, Ticket, unseal
 from annotation.campaigns.turns import may_work, next_tasks
 from annotation.flows import FLOWS
 from annotation.flows.base import ResponseForm
-from annotation.models import Campaign, Enrolment, Image, Response
+from annotation.models import Campaign, Enrolment, Image, Response, Ruling
 from annotation.people.enrolments import locking
 from annotation.quality import reports
 from annotation.robot import robots
@@ -106,10 +106,15 @@ def fix(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
 @require_GET
 @as_worker
 def resume(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
-    """The task that a browser has unsent text for, even if its lease has run out. No content, if it is done."""
+    """The task that a browser has unsent text for, even if its lease has run out. No content, if it is over."""
     ticket = _ticket(request, enrolment)
-    if not may_work(enrolment) or responses.earlier_response(enrolment, ticket):
+    if (
+        responses.earlier_response(enrolment, ticket)
+        or Ruling.objects.filter(image=ticket.image, removed=True).exists()
+    ):
         return HttpResponse(status=204)
+    if not may_work(enrolment):
+        return HttpResponseForbidden()
     form = response_form(None, enrolment, ticket)
     return show_task(request, enrolment, ticket, form, receipt="Here is the one that you had begun.")
 
@@ -135,15 +140,13 @@ def photo(request: HttpRequest, token: str, key: str) -> FileResponse:
 def _respond(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
     ticket, pasted = _ticket(request, enrolment), bool(request.POST.get("pasted"))
     form, earlier = _posted(request, enrolment, ticket)
-    if not (form.fixing or may_work(enrolment)):
-        return _go_on(request, enrolment, "Your part had ended, so that one was not saved.")
+    if not (earlier or may_work(enrolment)):
+        return _not_saved(request, enrolment, "Your part had ended.")
     if not form.is_valid():
         return show_task(request, enrolment, ticket, form)
-    if earlier and form.fixing:
+    if earlier:
         return _respond_again(request, enrolment, ticket, form, earlier)
 
-    if earlier:
-        responses.forget(enrolment, earlier)
     on_time = ticket.turn == enrolment.turn
     response = responses.submit(enrolment, ticket, form.cleaned_data, pasted)
     if response.state == Response.State.PRACTICE:
@@ -156,25 +159,31 @@ def _respond_again(
     request: HttpRequest, enrolment: Enrolment, ticket: Ticket, form: ResponseForm, earlier: Response
 ) -> HttpResponse:
     """The same form once more, a fix, or other text for the task from a second tab."""
-    describe = FLOWS[enrolment.campaign.flow].describe
     if form.cleaned_data == earlier.data:
         practice = earlier.state == Response.State.PRACTICE
         return show_feedback(request, enrolment, earlier) if practice else _go_on(request, enrolment, "Saved.")
-    if responses.why_final(enrolment, earlier):
-        kept = (
-            f"We kept what you sent first, which can no longer be changed. You had typed: {describe(form.cleaned_data)}"
-        )
-        return show_next(request, enrolment, kept)
+    if reason := responses.why_final(enrolment, earlier):
+        return _not_saved(request, enrolment, reason)
     if ticket.turn != EARLIER:
-        return show_task(request, enrolment, ticket._replace(turn=EARLIER), form, first=describe(earlier.data))
+        return show_task(
+            request,
+            enrolment,
+            ticket._replace(turn=EARLIER),
+            form,
+            first=FLOWS[enrolment.campaign.flow].describe(earlier.data),
+        )
     responses.revise(enrolment, earlier, form.cleaned_data, bool(request.POST.get("pasted")))
     return _go_on(request, enrolment, "Changed.")
 
 
 def _posted(request: HttpRequest, enrolment: Enrolment, ticket: Ticket) -> tuple[ResponseForm, Response | None]:
     earlier = responses.earlier_response(enrolment, ticket)
-    fixing = earlier is not None and earlier.state not in responses.PASSED_OVER
-    return response_form(request.POST, enrolment, ticket, fixing), earlier
+    return response_form(request.POST, enrolment, ticket, fixing=earlier is not None), earlier
+
+
+def _not_saved(request: HttpRequest, enrolment: Enrolment, reason: str) -> HttpResponse:
+    typed = f" You had typed: {text[:400]}" if (text := request.POST.get("text")) else ""
+    return show_next(request, enrolment, f"That one was not saved. {reason}{typed}")
 
 
 def _go_on(request: HttpRequest, enrolment: Enrolment, receipt: str = "", moved_on: bool = False) -> HttpResponse:

@@ -1,9 +1,11 @@
 """Whatever workers and reviewers do, in whatever order, the counts stay right and the campaign can be finished."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import pytest
-from django.db import transaction
+from django.db import connections, transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -76,3 +78,25 @@ def test_a_chain_ends_with_exactly_the_questions_and_answers_wanted(db, needs_re
         answered = Counter(Answer.objects.filter(question__accepted=True).values_list("question", flat=True))
         transaction.set_rollback(True)
     assert (list(asked.values()), list(answered.values())) == ([2, 2], [2, 2, 2, 2])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_reporters_and_reviewers_at_once_never_deadlock():
+    add(dataset := new_dataset(), range(12))
+    questions = campaign_on(dataset, "question")
+    answers = campaign_on(dataset, "answer", per_item=3, follows=questions)
+    workers = [Browser(campaign) for campaign in (questions, answers) * 3]
+
+    def keep_busy(seed):
+        rng = Random(seed)
+        try:
+            for number in range(40):
+                act(workers[seed], rng.choice(ACTIONS[:-1]), rng.randrange(6), 100 * seed + number)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(keep_busy, range(len(workers))))
+    assert_consistent()
+    assert questions.responses.count() > 10
+    assert not answers.slots.filter(state="open", item__in=Question.with_staged.filter(accepted=False)).exists()

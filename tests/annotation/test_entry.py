@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.test import Client
 
@@ -121,3 +123,25 @@ def test_a_blocked_worker_gets_no_task_anywhere_and_keeps_an_earned_code(study):
     assert Browser(campaign_on(study.dataset, "caption", entry="prolific", batch=1), Client(), pid(2)).ticket is None
     set_blocked(working.enrolment.worker, False)
     assert "ticket" in working.reload()
+
+
+def test_consent_is_asked_again_if_its_text_changed_meanwhile(study, client):
+    version = re.search(r'name="version" value="(\w+)"', client.get(f"/w/{study.token}/").text)[1]
+    study.consent = "We keep everything."
+    study.save()
+    assert "has just changed" in client.post(f"/w/{study.token}/start/", {"key": pid(1), "version": version}).text
+    assert not Worker.objects.exists()
+
+
+def test_declining_on_another_device_does_not_hide_an_earned_code(study, client):
+    Browser(study, key=pid(1)).answer("red", "blue")
+    page = client.post(f"/w/{study.token}/start/", {"key": pid(1), "decline": ""}, follow=True).text
+    assert study.codes["completed"] in page
+
+
+def test_skipping_to_the_end_does_not_complete_a_batch(study):
+    worker = Browser(study, key=pid(1))
+    worker.answer("red")
+    while worker.ticket:
+        worker.skip()
+    assert worker.code == study.codes["screened_out"]

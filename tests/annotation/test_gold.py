@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from annotation.models import Answer, Question
 from annotation.people.enrolments import resume
 from annotation.quality.curation import add_from_references, remove_gold, set_gold
+from annotation.quality.review import decide
 from tests.crowd import CAPTION, Browser, answer_campaign
 from tests.factories import add, campaign_on, coco, file, vqa_files
 
@@ -108,3 +109,37 @@ def test_a_gold_rating_is_a_range(dataset):
             set_gold(campaign, slot.item, slot.image, wrong, practice=True)
     assert set_gold(campaign, slot.item, slot.image, "Accurate: 6 to 4", practice=True).expected == "accurate 4-6"
     assert ["That is right" in Browser(campaign).send(accurate=value) for value in (3, 4)] == [False, True]
+
+
+def test_gold_and_practice_cannot_be_dodged(dataset):
+    campaign = with_gold(dataset, hidden=8, practice=1, gold_every=2, practice_threshold=100)
+    reporter, skipper = Browser(campaign), Browser(campaign)
+    reporter.skip(report="broken")
+    skipper.answer("red")
+    skipper.reload()
+    while skipper.ticket:
+        skipper.skip()
+    assert (reporter.enrolment.outcome, skipper.enrolment.outcome) == ("screened_out", "failed_checks")
+
+
+def test_nobody_gets_their_own_question_as_gold(dataset):
+    add(dataset, [1])
+    writer = Browser(questions := campaign_on(dataset, "question"))
+    answers = campaign_on(dataset, "answer", follows=questions)
+    writer.send(text="Is the dog wet?")
+    set_gold(answers, Question.objects.get().pk, dataset.images.get(), "yes", practice=True)
+    assert [bool(Browser(answers, client).ticket) for client in (writer.client, None)] == [False, True]
+
+
+def test_what_moves_into_the_test_split_leaves_practice_and_rating_for_good(dataset):
+    add(dataset, [1], file("c.json", coco({1: ["A dog."]})))
+    captions = campaign_on(dataset, "caption")
+    set_gold(captions, dataset.images.get().pk, dataset.images.get(), "dog", practice=True)
+    ratings = campaign_on(dataset, "rating", options={"systems": [], "references": True, "criteria": ["accurate"]})
+    practiser, rater = Browser(captions), Browser(ratings)
+    practiser.send(text=CAPTION)
+    rater.send(accurate=6)
+    add(dataset, [], file("moved.txt", "1.jpg#0\tA dog."), split="test")
+    decide(ratings, rater.enrolment.worker_id, ratings.responses.all(), accept=False)
+    assert ("All done" in practiser.reload(), Browser(ratings).ticket) == (True, None)
+    assert "0 done" in Browser(captions).page

@@ -97,3 +97,12 @@ def test_payouts_add_up_to_the_most_that_was_ever_earned(db, steps):
         paid = Books.of(campaign).paid
         transaction.set_rollback(True)
     assert abs(paid - most) <= Decimal("0.005")
+
+
+def test_a_worker_who_was_paid_for_part_and_then_finishes_is_not_paid_twice(dataset):
+    worker = Browser(campaign := prolific(dataset), key=pid(1))
+    worker.answer("red", "blue", "pink")
+    Enrolment.objects.update(active_at=timezone.now() - timedelta(days=2))
+    assert paid_out(campaign) == ("", f"{pid(1)},0.90\n")
+    worker.answer("grey")
+    assert (paid_out(campaign), paid_out(campaign)) == (("", f"{pid(1)},0.30\n"), None)

@@ -16,12 +16,18 @@ def test_a_skipped_task_goes_to_someone_else_and_is_not_paid(dataset):
     assert "All done" in Browser(campaign).answer("red")
 
 
-def test_text_from_another_tab_replaces_a_skip(dataset):
+def test_text_from_another_tab_leaves_a_report_standing_and_is_shown_back(dataset):
     worker = Browser(answer_campaign(dataset))
     ticket = worker.ticket
-    worker.skip()
-    worker.answer("red", ticket=ticket)
-    assert Response.objects.get().state == "accepted"
+    worker.skip(report="offensive")
+    assert "You had reported it. You had typed: red" in worker.answer("red", ticket=ticket)
+    assert Response.objects.get().state == "reported"
+
+
+def test_a_draft_does_not_bring_a_removed_photo_back(dataset):
+    worker = Browser(answer_campaign(dataset))
+    rule(worker.task.image, removed=True)
+    assert worker.client.get(f"{worker.url}resume/", {"ticket": worker.ticket}).status_code == 204
 
 
 def test_a_reported_photo_is_never_shown_to_the_reporter_and_to_nobody_after_two_reports(dataset):
@@ -93,5 +99,5 @@ def test_a_reviewed_response_is_final(dataset):
     worker.answer("red")
     worker.get("fix/")
     decide(campaign, worker.enrolment.worker_id, campaign.responses.all(), accept=False, reason="No.")
-    assert "can no longer be changed" in worker.answer("blue")
+    assert "have looked at it already" in worker.answer("blue")
     assert Response.objects.get().data["text"] == "red"

@@ -132,7 +132,7 @@ def test_references_that_move_into_the_test_split_become_hidden_everywhere(lab):
     assert "Students can no longer open Photos v1: it has references that are now in test." in lines
     for address in (f"/releases/{lab.release.pk}/annotations.zip", entry.get_absolute_url(), explanation):
         assert [client.get(address).status_code for client in (lab.researcher, lab.student)] == [200, 403]
-    assert set(campaign.slots.values_list("image__file_name", flat=True)) == {"4.jpg"}
+    assert set(campaign.slots.filter(state="open").values_list("image__file_name", flat=True)) == {"4.jpg"}
     assert lab.student.get(f"/releases/{make_release(lab.dataset).pk}/").status_code == 200
 
 

@@ -9,6 +9,7 @@ from annotation import files
 from annotation.models import Caption, Release
 from annotation.pay.accounts import Books
 from annotation.pay.payouts import make_payout
+from annotation.quality.curation import set_gold
 from annotation.releases import make
 from annotation.releases.make import make_release
 from evaluation.errors import InputError
@@ -41,6 +42,7 @@ def test_erasing_leaves_no_trace_but_the_pay(lab, work):
         stayer.send(text=CAPTION)
     Browser(questions, key=pid(77)).send(text="Is that a quokka?")
     Browser(answers).answer("no")
+    set_gold(questions, (asked := questions.responses.get()).item, asked.image, "Is that a quokka", practice=True)
     campaign_on(lab.dataset, "rating", options={"systems": [], "references": True, "criteria": ["accurate"]})
     make_payout(captions)
     earlier, lab.release, worker = lab.release, make_release(lab.dataset), leaver.enrolment.worker

@@ -55,7 +55,7 @@ def test_a_prolific_launch_shows_its_link_and_codes_and_passes_its_terms_on(lab)
         ({"entry": "prolific"}, "need a completion code"),
         ({"entry": "platform", "batch": 5, "id_parameter": ""}, "Name the parameter"),
         ({"return_link": "javascript:alert(1)"}, "valid URL"),
-        ({"rate": "0,10"}, "Enter a number"),
+        ({"rate": "1,250"}, "Is that 1.250 or 1250?"),
         ({"rate": "-1"}, "greater than or equal to 0"),
     ],
 )
@@ -68,7 +68,13 @@ def test_pay_can_rise_but_not_fall_once_someone_has_started(lab, study):
     Browser(study, key=pid(1))
     settings = {"name": "Study", "instructions": "Look.", "batch": 2, "entry": "open", "completed": "C1ABC"}
     assert "Workers were promised more" in lab.owner.post(f"{study.page}edit/", settings | {"rate": "0.01"}).text
-    lab.owner.post(f"{study.page}edit/", settings | {"rate": "0.03"})
+    for wrong, message in (({"batch": 1}, "can now only grow"), ({"no_consent": "C1ABC"}, "code of its own")):
+        assert message in lab.owner.post(f"{study.page}edit/", settings | {"rate": "0.02"} | wrong).text
+    page = lab.owner.post(f"{study.page}edit/", settings | {"rate": "0,03"}).text
+    assert "cost from $1.20 to $1.80, and cannot be undone" in page
+    lab.owner.post(
+        f"{study.page}edit/", settings | {"rate": "0,03", "rise": re.search('"rise" value="(.+?)"', page)[1]}
+    )
     changed = Campaign.objects.get(pk=study.pk)
     assert (changed.rate, changed.entry, changed.wanted) == (Decimal("0.03"), "prolific", 60)
     assert changed.codes == study.codes | {"completed": "C1ABC"}

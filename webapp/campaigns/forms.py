@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from decimal import ROUND_DOWN, ROUND_UP, Decimal
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 
 from annotation.flows import FLOWS
 from annotation.flows.base import Flow
 from annotation.models import Campaign, Dataset, Entry, Outcome, Split
-from annotation.pay.money import FINEST_RATE
+from annotation.pay.accounts import Books
+from annotation.pay.money import FINEST_RATE, cents, written
 from webapp.robot.choices import robots_of
 
 CONSENT = """This is a research study of how people describe photos and ask about them.
@@ -30,6 +33,20 @@ SECTIONS = {
 AS_THEY_ARE_IF_EMPTY = ("entry", "currency", "hourly_target")
 
 
+class Amount(forms.DecimalField):
+    """It is typed as text, because a browser's number field drops a decimal comma, and 0,15 becomes 15."""
+
+    widget = forms.TextInput({"inputmode": "decimal"})
+
+    def to_python(self, value: Any) -> Any:
+        text = str(value or "").strip().lstrip("$£€")
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+            raise ValidationError(
+                f"Is that {text.replace(',', '.')} or {text.replace(',', '')}? Write it with no comma."
+            )
+        return super().to_python(text.replace(",", "."))
+
+
 class CampaignForm(forms.ModelForm):
     robot = forms.TypedChoiceField(
         help_text="A trained VQA run answers each question at once, and the writer says whether it was fooled.",
@@ -38,9 +55,9 @@ class CampaignForm(forms.ModelForm):
         required=False,
     )
     batch = forms.IntegerField(min_value=1, max_value=100_000, required=False)
-    hourly_target = forms.DecimalField(label="Target hourly pay", min_value=0, max_digits=6, decimal_places=2)
-    rate = forms.DecimalField(min_value=0, max_digits=8, decimal_places=4, required=False)
-    reward = forms.DecimalField(
+    hourly_target = Amount(label="Target hourly pay", min_value=0, max_digits=6, decimal_places=2)
+    rate = Amount(min_value=0, max_digits=8, decimal_places=4, required=False)
+    reward = Amount(
         label="The platform's own reward",
         help_text="What it pays for an approved submission. What a worker earns beyond that is exported as a bonus.",
         min_value=0,
@@ -117,6 +134,7 @@ class CampaignForm(forms.ModelForm):
 class SettingsForm(CampaignForm):
     def __init__(self, data: Any, *, instance: Campaign) -> None:
         super().__init__(data, instance=instance, initial=instance.codes)
+        self.rise = ""  # the new pay, which a second save confirms
         self.has_workers = instance.enrolments.exists()
         for outcome in Outcome:
             wrong = {"invalid": "Use letters, digits and hyphens."}
@@ -128,10 +146,33 @@ class SettingsForm(CampaignForm):
 
     def clean(self) -> None:
         super().clean()
-        for name in ("rate", "reward") if self.has_workers else ():
-            if name not in self.errors and self.cleaned_data[name] < getattr(self.instance, name):
-                self.add_error(name, "Workers were promised more. To pay less, launch another campaign.")
         self.instance.codes = {key: self.cleaned_data.get(key) or code for key, code in self.instance.codes.items()}
+        if len(set(self.instance.codes.values())) < len(Outcome):
+            self.add_error(None, "Each outcome needs a completion code of its own.")
+        if self.has_workers and not self.errors:
+            self._keep_promises(self.cleaned_data, self.instance)
+
+    def _keep_promises(self, given: dict[str, Any], campaign: Campaign) -> None:
+        if given["batch"] != campaign.batch and not 0 < (campaign.batch or 0) < (given["batch"] or 0):
+            self.add_error("batch", "Workers have started on these terms, so a batch can now only grow.")
+        for name in ("rate", "reward"):
+            if given[name] < getattr(campaign, name):
+                self.add_error(name, "Workers were promised more. To pay less, launch another campaign.")
+        if not self.errors and (given["rate"], given["reward"]) != (campaign.rate, campaign.reward):
+            self.rise = f"{given['rate']} {given['reward']}"
+            if self.data.get("rise") != self.rise:
+                self.add_error(None, self._cost_of_rise(given["rate"], given["reward"]))
+
+    def _cost_of_rise(self, rate: Decimal, reward: Decimal) -> str:
+        raised = copy(self.instance)
+        raised.rate, raised.reward = rate, reward
+        now, then = (
+            written(cents(books.cost + books.cost_to_finish), raised.currency)
+            for books in map(Books.of, (self.instance, raised))
+        )
+        return (
+            f"This raises the whole campaign's cost from {now} to {then}, and cannot be undone. Save again to confirm."
+        )
 
     def save_settings(self) -> None:
         self.instance.save(update_fields=[*self.Meta.fields, "codes"])

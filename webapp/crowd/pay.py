@@ -43,7 +43,7 @@ def overview(request: Request, campaign: Campaign) -> HttpResponse:
         "due": len(due),
         "amount": sum(payment.reward + payment.bonus for payment in due),
         "held": [account for account in books.accounts if account.hold and account.tally.promised],
-        "unapproved": [each.enrolment.worker for each in finished if not (each.is_approvable or each.was_approved)],
+        "unapproved": [each.enrolment.worker for each in finished if not (each.awaits_approval or each.was_approved)],
         "page": paged(request, made.order_by("-pk")),
     }
     return render(request, "crowd/pay.html", context)

@@ -23,7 +23,8 @@ function reject(reason) {
   send({ action: reasons.dataset.action, reason });
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail }) => {
+  if (detail > 1) return; // the second half of a double click would land on the next response
   const button = target.closest("button");
   if (button?.closest("#reasons") && button.value) return reject(button.value);
   moveTo(target.closest(".review > li"), false);

@@ -7,12 +7,12 @@ const on = (type, handler) => document.addEventListener(type, handler);
 
 // Enter goes to what is still missing, or sends. A digit chooses on a scale.
 on("keydown", (event) => {
+  if (event.key === "Enter" && event.repeat) return event.preventDefault();
   if (!event.target.closest("#response") || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
 
   if (event.key === "Enter" && event.target.matches("textarea, input, .scale")) {
     event.preventDefault();
     const missing = firstUnchosen();
-    if (event.repeat) return;
     if (missing && !missing.contains(event.target)) missing.focus();
     else byId("send").click();
   }
@@ -21,7 +21,8 @@ on("keydown", (event) => {
   if (choice) {
     event.preventDefault();
     choice.click();
-    (firstUnchosen() ?? choice).focus();
+    const scales = [...form().querySelectorAll(".scale")];
+    (firstUnchosen() ?? scales[scales.indexOf(choice.closest(".scale")) + 1] ?? choice).focus();
   }
 });
 
@@ -75,7 +76,7 @@ async function resume() {
     const address = `${home}resume/?ticket=${ticket}`;
     const { status } = await fetch(address, { headers: { "HX-Request": "true" } });
     if (status === 200) return htmx.ajax("GET", address, "#panel");
-    if (status < 500) keep(key, null);
+    if (status === 204) keep(key, null);
   }
 }
 
@@ -95,8 +96,9 @@ on("DOMContentLoaded", () => (restore(), resume()));
 on("htmx:afterSettle", () => byId("text")?.setSelectionRange(byId("text").value.length, byId("text").value.length));
 
 for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
-  on(failure, () => byId("unsent")?.removeAttribute("hidden"));
+  on(failure, () => ((byId("unsent") ?? byId("offline")).hidden = false));
 }
+on("htmx:afterRequest", ({ detail }) => detail.successful && (byId("offline").hidden = true));
 
 // The zoom
 
