@@ -41,8 +41,12 @@ class Tally:
         rows = zip(*(values.tolist() for values in scores.values()), strict=True)
         return [{key: value for key, value in zip(scores, row, strict=True) if value == value} for row in rows]
 
+    def resampled(self) -> Scores:
+        """The scores of each resample. Tallies of the same items get the same resamples, so these can be paired."""
+        return self.formula(_resampled_totals(self.statistics))
+
     def intervals(self) -> dict[str, tuple[float, float]]:
-        scores = self.formula(_resampled_totals(self.statistics))
+        scores = self.resampled()
         return {key: interval(scores[key]) for key in self.scores()}
 
 

@@ -49,7 +49,7 @@ class CaptionScorer:
 
     def score(self, results: Mapping[Any, str], source: str = "results") -> Report:
         """Score one caption for every image. `source` is what error messages call the results."""
-        report = self.report(self._tally_all(results, source))
+        report = self.report(self.tally_all(results, source))
         report.notes.extend(notes_on_blanks(results.values()))
         return report
 
@@ -66,7 +66,7 @@ class CaptionScorer:
     def compare(
         self, first: Mapping[Any, str], second: Mapping[Any, str], sources: Sequence[str] = ("first", "second")
     ) -> dict[str, Comparison]:
-        return compare(self._tally_all(first, sources[0]), self._tally_all(second, sources[1]))
+        return compare(self.tally_all(first, sources[0]), self.tally_all(second, sources[1]))
 
     def tally(self, ids: Sequence[Any], captions: Sequence[str], source: str = "results") -> Tally:
         keys = [str(key) for key in ids]
@@ -80,7 +80,7 @@ class CaptionScorer:
         parts = zip(metrics, zip(*done, strict=True), strict=True)
         return Tally.together([Tally(np.vstack(rows), metric.scores) for metric, rows in parts])
 
-    def _tally_all(self, results: Mapping[Any, str], source: str) -> Tally:
+    def tally_all(self, results: Mapping[Any, str], source: str = "results") -> Tally:
         return self.tally(list(self.references.index), in_order(self.references.index, results, source), source)
 
 

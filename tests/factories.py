@@ -13,6 +13,8 @@ from annotation.models import Project
 
 _shades = count(1)
 
+TESTED = range(101, 141)  # the images of the `contest` fixture's test split
+
 
 def photo(size=(40, 30), format="JPEG", **options):
     """Different from every other."""
@@ -68,3 +70,12 @@ def campaign_on(dataset, flow, **fields):
     campaign = create_campaign(dataset=dataset, name=flow, flow=flow, **fields)
     fill_slots(campaign)
     return campaign
+
+
+def reference(image):
+    return f"A secret w{image}a sits on the w{image}b"
+
+
+def results(right=()):
+    """Captions for the `contest` fixture that are good on these images, and wrong on the others."""
+    return {key: reference(key).replace("secret ", "") if key in right else "Nothing" for key in TESTED}

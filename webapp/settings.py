@@ -39,8 +39,12 @@ INSTALLED_APPS = [
     "django_htmx",
     "annotation",
     "webapp.accounts",
+    "webapp.api",
+    "webapp.challenges",
+    "webapp.classes",
     "webapp.jobs",
     "webapp.leaderboards",
+    "webapp.lectures",
     "webapp.runs",
 ]
 MIDDLEWARE = [
@@ -53,6 +57,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "webapp.pages.middleware.guard",
+    "webapp.pages.middleware.local_time",
 ]
 ROOT_URLCONF = "webapp.urls"
 TEMPLATES = [

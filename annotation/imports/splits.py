@@ -36,6 +36,11 @@ def assign_splits(index: ImageIndex, matched: Matched, choice: str) -> None:
         moved[image.split] += image.split not in ("", split)
         index.staging.change(image, "split", split)
         index.staging.change(image, "split_stated", is_stated)
+    if moved[Split.TEST] and (release := index.staging.dataset.releases.filter(guarded=True).first()):
+        raise InputError(
+            f"This would move {counted(moved[Split.TEST], 'image')} out of the test split, and so show references "
+            f"that a challenge on {release} hides. Import without changing their split, or delete the challenge."
+        )
     index.report.notes += _describe(Counter(image.split for image in index.images.values()), moved)
 
 

@@ -13,6 +13,7 @@ class Release(models.Model):
     items = models.JSONField()  # task, then split, to its number of items
     card = models.JSONField()
     withheld = models.BooleanField(default=False)  # from students: it shows references that have since been hidden
+    guarded = models.BooleanField(default=False)  # a challenge rests on it, so no image may leave the test split
     authors = models.ManyToManyField("Worker", related_name="releases")
     withdrawn_at = models.DateTimeField(null=True)  # when one of them was erased
     created_at = models.DateTimeField(auto_now_add=True)

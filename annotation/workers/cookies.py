@@ -33,15 +33,22 @@ def known_worker(request: HttpRequest, campaign: Campaign) -> Worker | None:
 
 
 def remember(response: HttpResponse, enrolment: Enrolment) -> None:
-    token, worker = enrolment.campaign.token, enrolment.worker
-    options: dict[str, Any] = {
-        "max_age": REMEMBERED_FOR,
-        "secure": settings.SESSION_COOKIE_SECURE,
-        "httponly": True,
-        "samesite": "Lax",
-    }
-    response.set_signed_cookie(ENROLMENT, str(enrolment.pk), salt=token, path=reverse("work", args=[token]), **options)
-    response.set_signed_cookie(_worker_cookie(worker.project_id), worker.pseudonym, **options)
+    token = enrolment.campaign.token
+    _set(response, ENROLMENT, str(enrolment.pk), salt=token, path=reverse("work", args=[token]))
+    _set(response, _worker_cookie(enrolment.worker.project_id), enrolment.worker.pseudonym)
+
+
+def introduce(response: HttpResponse, campaign: Campaign, worker: Worker) -> None:
+    """Make this browser that worker's, so that the campaign's link enrols them and nobody who was here before."""
+    response.delete_cookie(ENROLMENT, path=reverse("work", args=[campaign.token]))
+    _set(response, _worker_cookie(worker.project_id), worker.pseudonym)
+
+
+def _set(response: HttpResponse, name: str, value: str, **where: Any) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_signed_cookie(
+        name, value, max_age=REMEMBERED_FOR, secure=secure, httponly=True, samesite="Lax", **where
+    )
 
 
 def _worker_cookie(project: int) -> str:

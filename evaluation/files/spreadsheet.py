@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import msgspec
@@ -11,6 +11,8 @@ from charset_normalizer import from_bytes
 
 from evaluation.errors import InputError
 from evaluation.files.rows import Row
+
+Records = Iterator[tuple[int, list[str]]]
 
 DELIMITERS = ",;\t|"
 LINES_ABOVE_HEADER = 20
@@ -27,12 +29,21 @@ def as_text(content: bytes) -> str:
 
 def read_spreadsheet(text: str, name: str, ids: tuple[str, ...], field: str) -> list[Row] | None:
     """The rows below the header, unless no line near the top names `field` and one of `ids`."""
+    table = find_table(text, name, lambda header: field in header and not set(ids).isdisjoint(header))
+    return list(_rows(*table, name)) if table else None
+
+
+def find_table(text: str, name: str, is_header: Callable[[list[str]], bool]) -> tuple[list[str], Records] | None:
+    """The first header near the top, with its headings in snake case, and the records below it."""
     lines = io.StringIO(text, newline="").readlines()
     for skipped, line in enumerate(islice(lines, LINES_ABOVE_HEADER)):
-        for delimiter in DELIMITERS:
-            header = [_column(cell) for cell in line.split(delimiter)]
-            if field in header and set(ids) & set(header):
-                return list(_rows(_records(lines, skipped, delimiter, name), name))
+        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
+            if is_header([_column(cell) for cell in line.split(delimiter)]):
+                records = _records(lines, skipped, delimiter, name)
+                header = [_column(cell) for cell in next(records)[1]]
+                while not header[-1]:
+                    header.pop()
+                return header, records
     return None
 
 
@@ -41,7 +52,7 @@ def _column(cell: str) -> str:
     return SYNONYMS.get(name, name)
 
 
-def _records(lines: list[str], skipped: int, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
+def _records(lines: list[str], skipped: int, delimiter: str, name: str) -> Records:
     """Each record that has something in it, with the line on which it starts."""
     reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
     line = skipped + 1
@@ -55,10 +66,7 @@ def _records(lines: list[str], skipped: int, delimiter: str, name: str) -> Itera
         raise InputError(f"{name}, line {line}: {error}. {fix}.") from None
 
 
-def _rows(records: Iterator[tuple[int, list[str]]], name: str) -> Iterator[Row]:
-    header = [_column(cell) for cell in next(records)[1]]
-    while not header[-1]:
-        header.pop()
+def _rows(header: list[str], records: Records, name: str) -> Iterator[Row]:
     if repeated := [column for column in COLUMNS if header.count(column) > 1]:
         raise InputError(f"{name}: the column `{repeated[0]}` appears twice. Give each text a row of its own.")
     for line, cells in records:

@@ -4,11 +4,12 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from evaluation.records import SplitRecords
 
 if TYPE_CHECKING:
+    from evaluation.bootstrap import Tally
     from evaluation.report import Report
 
 
@@ -26,6 +27,14 @@ class Column(NamedTuple):
     key: str
     label: str
     scale: float = 1
+
+
+class Scorer(Protocol):
+    @property
+    def signature(self) -> str: ...
+
+    def tally_all(self, results: Mapping[Any, str]) -> "Tally":
+        """A row for each item, in the references' order."""
 
 
 class Task(ABC):
@@ -61,6 +70,18 @@ class Task(ABC):
     @abstractmethod
     def judge(self, references: Mapping[int, list[str]]) -> Callable[[Mapping[int, str]], "Report"]:
         """A scorer of the first column alone, which is quick enough to use after every epoch."""
+
+    @abstractmethod
+    def scorer(self, references: Mapping[int, list[str]], slow: bool, cache: Path | None = None) -> Scorer | None:
+        """Of the columns that take moments, or of those that are `slow`. None if there are no such."""
+
+    @abstractmethod
+    def ceiling(self, references: Mapping[int, list[str]]) -> "Report":
+        """What people themselves score. Raises InputError if the references are too few to say."""
+
+    def groups(self, references: Path) -> dict[str, dict[str, list[int]]]:
+        """The ways to break a score down. In each, a label's items."""
+        return {}
 
     def write_results(self, path: Path, outputs: Mapping[int, str]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,9 +10,10 @@ import msgspec
 import evaluation
 from evaluation.files.captions import read_references, read_results
 from evaluation.jsonstream import write_json
+from evaluation.metrics import STANDARD, choose_metrics
 from evaluation.records import SplitRecords
 from evaluation.report import Report
-from evaluation.tasks.base import Column, Item, Task
+from evaluation.tasks.base import Column, Item, Scorer, Task
 
 
 class Captioning(Task):
@@ -61,6 +62,13 @@ class Captioning(Task):
 
     def judge(self, references: Mapping[int, list[str]]) -> Callable[[Mapping[int, str]], Report]:
         return evaluation.CaptionScorer(references, ["cider"]).score
+
+    def scorer(self, references: Mapping[int, list[str]], slow: bool, cache: Path | None = None) -> Scorer | None:
+        metrics = [name for name in choose_metrics(None)[0] if name not in STANDARD] if slow else STANDARD
+        return evaluation.CaptionScorer(references, metrics, cache=cache) if metrics else None
+
+    def ceiling(self, references: Mapping[int, list[str]]) -> Report:
+        return evaluation.caption_ceiling(references)
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
         outputs, captions = read_results(results), read_references(references)

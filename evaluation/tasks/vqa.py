@@ -13,7 +13,7 @@ from evaluation.jsonstream import write_json
 from evaluation.question_types import answer_type, question_type
 from evaluation.records import QuestionRecord, SplitRecords
 from evaluation.report import Report
-from evaluation.tasks.base import Column, Item, Task
+from evaluation.tasks.base import Column, Item, Scorer, Task
 
 
 class QuestionAnswering(Task):
@@ -52,6 +52,19 @@ class QuestionAnswering(Task):
 
     def judge(self, references: Mapping[int, list[str]]) -> Callable[[Mapping[int, str]], Report]:
         return evaluation.VqaScorer(references).score
+
+    def scorer(self, references: Mapping[int, list[str]], slow: bool, cache: Path | None = None) -> Scorer | None:
+        return None if slow else evaluation.VqaScorer(references)
+
+    def ceiling(self, references: Mapping[int, list[str]]) -> Report:
+        return evaluation.VqaScorer(references).human_ceiling()
+
+    def groups(self, references: Path) -> dict[str, dict[str, list[int]]]:
+        groups: dict[str, dict[str, list[int]]] = {"Answer type": {}, "Question type": {}}
+        for row in msgspec.json.decode(references.read_bytes())["annotations"]:
+            groups["Answer type"].setdefault(row["answer_type"], []).append(row["question_id"])
+            groups["Question type"].setdefault(row["question_type"], []).append(row["question_id"])
+        return groups
 
     def score(self, references: Path, results: Path, cache: Path | None = None) -> Report:
         from evaluation.vqa.given import prepared_annotations  # here, because it needs NumPy

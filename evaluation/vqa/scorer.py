@@ -93,11 +93,11 @@ class VqaScorer:
     def compare(
         self, first: Mapping[Any, str], second: Mapping[Any, str], sources: Sequence[str] = ("first", "second")
     ) -> dict[str, Comparison]:
-        def tally(results: Mapping[Any, str], source: str) -> Tally:
-            statistics = np.column_stack([100 * self.accuracies(results, source), np.ones(len(self.counts))])
-            return Tally(statistics, lambda totals: {"accuracy": ratio(totals[..., 0], totals[..., 1])})
+        return compare(self.tally_all(first, sources[0]), self.tally_all(second, sources[1]))
 
-        return compare(tally(first, sources[0]), tally(second, sources[1]))
+    def tally_all(self, results: Mapping[Any, str], source: str = "results") -> Tally:
+        statistics = np.column_stack([100 * self.accuracies(results, source), np.ones(len(self.counts))])
+        return Tally(statistics, lambda totals: {"accuracy": ratio(totals[..., 0], totals[..., 1])})
 
     def _mean_credit(self, agreeing: np.ndarray) -> np.ndarray:
         return np.bincount(self.question, np.minimum(1, agreeing / ENOUGH)) / self.counts

@@ -103,7 +103,7 @@ def test_from_photos_to_a_leaderboard_row_with_human_ratings(site, new_page):
         follow(page, "Quick")
         press(page, "Start training")
         expect(page.locator(".figures dt").first).to_have_text(score)
-        expect(page.get_by_role("img", name="Loss, by training step")).to_be_visible()
+        expect(page.get_by_role("img", name="Loss, by step")).to_be_visible()
         expect(page.locator(".gallery img")).to_have_count(2)
 
     follow(page, "Predictions")

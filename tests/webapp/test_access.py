@@ -1,4 +1,4 @@
-"""Every address, as everyone who should not get it."""
+"""Hidden references, wherever a student might look. test_rules.py says who may open each address."""
 
 import html
 import io
@@ -6,90 +6,10 @@ import re
 import zipfile
 from urllib.parse import urljoin
 
-import pytest
-from django.test import Client
-from django.urls import get_resolver, reverse
-
 from annotation.imports import import_files
 from annotation.releases.make import make_release
-from tests.factories import campaign_on, file
-from webapp.jobs.models import Job
-from webapp.runs.jobs import launch
-
-STAFF_ONLY = re.compile(
-    r"campaign|worker|payout|agreement|import|people|invitation|member|dataset-sources|dataset-delete|release-make|entry-rate"
-)
-
-
-@pytest.fixture
-def addresses(lab):
-    """The address of every page that belongs to a project, by name."""
-    entry = lab.upload("Entry", {5: "a zebra", 6: "a kite"}, "test")
-    lab.owner.post(f"/entries/{entry.pk}/explain/5/")
-    campaign = campaign_on(lab.dataset, "caption", split="train", entry="code")
-    rows = {
-        "workers": lab.project.workers.create(),
-        "payouts": campaign.payouts.create(),
-        "projects": lab.project,
-        "datasets": lab.dataset,
-        "images": lab.dataset.images.last(),
-        "imports": lab.dataset.sources.first(),
-        "campaigns": campaign,
-        "releases": lab.release,
-        "runs": launch(lab.release, "show-tell", "Run", {}, None),
-        "entries": entry,
-        "jobs": entry.job,
-        "agreements": entry.job,
-        "explanations": Job.objects.get(kind="explain"),
-        "invitations": lab.project.invitations.create(role="owner"),
-        "members": lab.project.memberships.get(role="researcher"),
-    }
-    others = {
-        "size": "small",
-        "flow_name": "caption",
-        "model": "show-tell",
-        "task": "captioning",
-        "split": "test",
-        "item": 5,
-        "file": "record",
-    }
-    patterns = [each for section in get_resolver().url_patterns for each in getattr(section, "url_patterns", [])]
-    return {
-        each.name: reverse(each.name, kwargs={name: others.get(name, row.pk) for name in each.pattern.converters})
-        for each in patterns
-        if "pk" in each.pattern.converters
-        for row in [rows[str(each.pattern).split("/")[0]]]
-    }
-
-
-def statuses(client, address):
-    return {client.get(address).status_code, client.post(address).status_code} - {405}
-
-
-def test_to_outsiders_a_project_does_not_exist(lab, addresses):
-    assert len(addresses) > 40
-    for address in addresses.values():
-        assert statuses(lab.outsider, address) == {404}, address
-        assert Client().post(address).url.startswith("/sign-in/"), address
-    assert lab.outsider.get("/").text.count('<a class="card"') == 1
-
-
-def test_students_cannot_do_what_staff_do(lab, addresses):
-    refused = [name for name in addresses if STAFF_ONLY.match(name)]
-    refused += [
-        "entry",
-        "entry-results",
-        "entry-delete",
-        "explain-item",
-        "explanation",
-        "run-score",
-        "run-zip",
-        "job-cancel",
-    ]
-    for name in refused:
-        assert statuses(lab.student, addresses[name]) == {403}, name
-    assert not lab.upload("Peek", {5: "a", 6: "b"}, "test", client=lab.student)
-    assert lab.response.status_code == 403
+from tests.factories import TESTED, campaign_on, file, results
+from webapp.challenges.models import Phase
 
 
 def everything_reachable(client, project):
@@ -106,12 +26,19 @@ def everything_reachable(client, project):
             content = b"".join(map(archive.read, archive.namelist()))
         found[address] = content.decode(errors="replace")
         links = re.findall(r'<a [^>]*href="([/?].*?)"', found[address])
+        links = [link for link in links if "sort=" not in link or address.count("?") == 0]
         waiting += [urljoin(address, html.unescape(link)) for link in links]
     return found
 
 
-def test_no_link_leads_a_student_to_a_test_reference(lab, addresses, work):
-    Job.objects.filter(kind="train").update(state="cancelled")
+def test_no_link_leads_a_student_to_a_test_reference(contest):
+    lab, entry = contest, contest.upload("Entry", {5: "a zebra", 6: "a kite"}, "test")
+    lab.owner.post(f"/entries/{entry.pk}/explain/5/")
+    assert not lab.upload("Peek", {5: "a", 6: "b"}, "test", client=lab.student)
+    for task in ("vqa", "captioning"):
+        lab.open_challenge(task)
+        lab.enter(lab.student, results(TESTED))
+    Phase.objects.update(closes_at="2021-01-01T00:00Z")
     lab.upload("Answers", {50: "red", 60: "red"}, "test", "vqa")
     lab.upload("Fine", {3: "a bus", 4: "kids"}, client=lab.student)
 
@@ -147,5 +74,5 @@ def test_a_student_cannot_weigh_n_grams_by_the_test_split(lab):
     assert [client.post(address, data).status_code for client in (lab.owner, lab.student)] == [302, 200]
 
 
-def test_only_people_with_an_account_can_send_large_requests(client):
+def test_only_people_with_an_account_can_send_large_requests(db, client):
     assert client.post("/sign-in/", {"username": "x" * 3_000_000}).status_code == 413

@@ -1,12 +1,20 @@
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.db import IntegrityError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from webapp.accounts.invitations import accept
 from webapp.accounts.models import Invitation
 from webapp.pages.forms import posted
+
+
+class AccountForm(UserCreationForm):
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.fields["username"].help_text = "Letters, digits and @ . + - _"
+        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password2"].help_text = ""
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
@@ -21,10 +29,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             return landing
         return render(request, "accounts/join.html", {"invitation": invitation})
 
-    form: UserCreationForm = UserCreationForm(posted(request))
-    form.fields["username"].help_text = "Letters, digits and @ . + - _"
-    form.fields["password1"].help_text = "At least 8 characters, and not a common password."
-    form.fields["password2"].help_text = ""
+    form = AccountForm(posted(request))
     if form.is_valid():
         user = form.save(commit=False)
         try:

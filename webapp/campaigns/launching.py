@@ -1,5 +1,6 @@
 """The pages that launch a campaign."""
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -38,16 +39,20 @@ def launch(request: Request, dataset: Dataset, flow_name: str) -> HttpResponse:
         context = {"dataset": dataset, "flow": flow, "form": form, "options": options}
         return render(request, "campaigns/launch.html", context)
 
+    return redirect("campaign", launch_from(dataset, form, options, request.user).pk)
+
+
+def launch_from(dataset: Dataset, form: LaunchForm, options: OptionsForm, user: User) -> Campaign:
     with transaction.atomic():
         campaign = create_campaign(
-            dataset=dataset, flow=flow.name, options=options.cleaned_data, **form.campaign_fields
+            dataset=dataset, flow=form.flow.name, options=options.cleaned_data, **form.campaign_fields
         )
         if form.cleaned_data.get("with_follower"):
             create_campaign(dataset=dataset, follows=campaign, **form.follower_fields)
-        ask_for_slots(campaign, request.user)
+        ask_for_slots(campaign, user)
     if campaign.robot:
         robots().wake(campaign)
-    return redirect("campaign", campaign.pk)
+    return campaign
 
 
 def _estimates(dataset: Dataset, form: LaunchForm, options: OptionsForm) -> list[Estimate]:

@@ -15,6 +15,7 @@ COMMANDS = {
     "models": "models:models",
     "train": "models:train",
     "predict": "models:predict",
+    "submit": "submit:submit",
     "score": "score:score",
 }
 

@@ -11,6 +11,7 @@ from annotation import files
 from annotation.models import Worker
 from annotation.pay.accounts import account_of
 from annotation.people.erasure import erase
+from webapp.classes.models import Student
 from webapp.jobs.attempt import Attempt
 from webapp.jobs.models import Job
 from webapp.jobs.queue import cancel, enqueue
@@ -36,6 +37,7 @@ def ask(request: Request, worker: Worker) -> HttpResponse:
 
 
 def erase_worker(attempt: Attempt, worker: int) -> dict[str, str]:
+    Student.objects.filter(worker=worker).update(worker=None)
     withdrawn = [release.pk for release in erase(Worker.objects.get(pk=worker))]
     runs, entries = Run.objects.filter(release__in=withdrawn), Entry.objects.filter(release__in=withdrawn)
     for training in Job.objects.filter(run__in=runs):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -11,6 +12,7 @@ from annotation.imports.splits import DEAL
 from annotation.imports.undo import obstacle
 from annotation.models import Dataset, Project, Source, Split
 from webapp.datasets import uploads
+from webapp.jobs.models import Job
 from webapp.jobs.queue import enqueue
 from webapp.jobs.views import await_result
 from webapp.pages.access import Request, page_of
@@ -51,11 +53,14 @@ def import_page(request: Request, project: Project) -> HttpResponse:
     form = ImportForm(posted(request), request.FILES or None, initial={"name": request.GET.get("dataset")})
     if not form.is_valid():
         return render(request, "datasets/import.html", {"form": form})
-    given = form.cleaned_data
+    return await_result(ask_for_import(project, form.cleaned_data, request.user))
+
+
+def ask_for_import(project: Project, given: dict[str, Any], user: User) -> Job:
     dataset, _ = project.datasets.get_or_create(name=given["name"])
     kept = uploads.keep(given["files"], False) + uploads.keep(given["folder"], True, given["paths"])
     arguments = {"dataset": dataset.pk, "uploads": kept, "split": given["split"]}
-    return await_result(enqueue("import", f"Import into {dataset}", project, request.user, **arguments))
+    return enqueue("import", f"Import into {dataset}", project, user, **arguments)
 
 
 @page_of(Source, "dataset.project_id", staff=True)

@@ -1,7 +1,6 @@
 """Filling the demo project. Its runs and scores are ordinary jobs, which the workers then do."""
 
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 from django.db import transaction
@@ -14,6 +13,7 @@ from annotation.releases.folders import opened
 from annotation.releases.make import make_release
 from evaluation.tasks import TASKS
 from modeling.registry import MODELS
+from webapp.challenges.results import commonest_outputs
 from webapp.demo.dataset import scene_files
 from webapp.leaderboards.boards import Board
 from webapp.leaderboards.jobs import ask_for_score
@@ -59,9 +59,7 @@ def _enter_baselines(release: Release) -> None:
     """For each task, a results file that never looks at the picture."""
     with opened(release, images=False) as folder, tempfile.TemporaryDirectory() as scratch:
         for task in (TASKS[MODELS[model].task] for model in MODELS_TRAINED):
-            said = Counter(text for texts in folder.references(task, Split.TRAIN).values() for text in texts)
-            [(commonest, _)] = said.most_common(1)
             path = Path(scratch, "baseline.json")
-            task.write_results(path, {item.id: commonest for item in folder.items(task, Split.VAL)})
+            task.write_results(path, commonest_outputs(folder, task, Split.VAL))
             name = f"Always the commonest {task.output_field}"
             ask_for_score(Board(release, task, Split.VAL), name, path.name, files.store_path(path), user=None)

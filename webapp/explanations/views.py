@@ -56,7 +56,7 @@ def show(request: Request, job: Job) -> HttpResponse:
     context = {"task": asked["task"], "form": FORMS[asked["task"]](None, request.member, initial), "job": job}
     if job.result:
         context |= {"result": job.result, "scores": scaled(TASKS[asked["task"]], job.result["scores"], {})}
-        context |= _drawings(job.result)
+        context |= drawings_for(job.result)
     return render(request, "explanations/page.html", context)
 
 
@@ -65,7 +65,7 @@ def _explain(request: Request, **arguments: Any) -> HttpResponse:
     return redirect("explanation", job.pk)
 
 
-def _drawings(result: dict[str, Any]) -> dict[str, Any]:
+def drawings_for(result: dict[str, Any]) -> dict[str, Any]:
     drawn: dict[str, Any] = {}
     if "cider" in result:
         drawn["heaviest"] = max([1, *(ngram["idf"] for ngram in result["cider"]["ngrams"])])

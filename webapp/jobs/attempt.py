@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Value
+from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
 
 from evaluation.errors import InputError
-from webapp.jobs.kinds import KINDS, URGENT
+from webapp.jobs.kinds import IN_LANE, KINDS, USUAL
 from webapp.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -32,11 +32,17 @@ class Attempt:
         self._reported_at = 0.0
 
     @classmethod
-    def claim(cls, queue: str, urgent: bool = False) -> "Attempt | None":
-        """Take the queue's oldest waiting job. Of several workers that try, the row count tells one that it won."""
-        waiting = Job.objects.filter(queue=queue, state=Job.State.WAITING)
-        waiting = waiting.filter(kind__in=URGENT) if urgent else waiting.exclude(kind__in=URGENT)
-        while job := waiting.order_by("pk").first():
+    def claim(cls, queue: str, lane: str = USUAL) -> "Attempt | None":
+        """Take the oldest job of the person who was served longest ago, so that nobody can hog a queue.
+
+        Of several workers that try, the row count tells one that it won.
+        """
+        waiting = Job.objects.filter(queue=queue, state=Job.State.WAITING, kind__in=IN_LANE[lane])
+        served = Job.objects.filter(user=OuterRef("user"), queue=queue, started_at__isnull=False).order_by(
+            "-started_at"
+        )
+        in_turn = waiting.order_by(Subquery(served.values("started_at")[:1]).asc(nulls_first=True), "pk")
+        while job := in_turn.first():
             now = timezone.now()
             running = {"state": Job.State.RUNNING, "started_at": now, "heartbeat_at": now, "message": "Starting"}
             if waiting.filter(pk=job.pk, attempt=job.attempt).update(attempt=job.attempt + 1, **running):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 DEFAULT, GPU, INTERACTIVE = QUEUES = ("default", "gpu", "interactive")
+URGENT, USUAL, SLOW = LANES = ("urgent", "usual", "slow")
 
 
 class Kind(NamedTuple):
@@ -10,7 +11,7 @@ class Kind(NamedTuple):
     function: str  # takes an Attempt and the job's arguments, and returns its result
     cleanup: str = ""  # takes the job's arguments, once the job has ended in whatever way
     listed: bool = True  # among a project's jobs
-    urgent: bool = False  # a worker does it beside its other job, and not after
+    lane: str = USUAL  # the interactive worker does one job of each lane at a time
 
 
 KINDS = {
@@ -23,11 +24,16 @@ KINDS = {
     "predict": Kind(GPU, "webapp.runs.jobs:predict"),
     "score": Kind(INTERACTIVE, "webapp.leaderboards.jobs:score"),
     "explain": Kind(INTERACTIVE, "webapp.explanations.jobs:explain", listed=False),
-    "robot": Kind(INTERACTIVE, "webapp.robot.jobs:answer", listed=False, urgent=True),
-    "robot-wake": Kind(INTERACTIVE, "webapp.robot.jobs:wake", listed=False, urgent=True),
+    "robot": Kind(INTERACTIVE, "webapp.robot.jobs:answer", listed=False, lane=URGENT),
+    "robot-wake": Kind(INTERACTIVE, "webapp.robot.jobs:wake", listed=False, lane=URGENT),
+    "submission": Kind(INTERACTIVE, "webapp.challenges.scoring:score_public", listed=False),
+    "submission-rest": Kind(INTERACTIVE, "webapp.challenges.scoring:score_the_rest", listed=False, lane=SLOW),
+    "submission-run": Kind(GPU, "webapp.challenges.scoring:predict"),
+    "ceiling": Kind(INTERACTIVE, "webapp.challenges.scoring:score_people", listed=False, lane=SLOW),
+    "lecture": Kind(INTERACTIVE, "webapp.lectures.jobs:work_out", listed=False),
     "findings": Kind(DEFAULT, "webapp.campaigns.jobs:refresh_findings", listed=False),
     "erase": Kind(DEFAULT, "webapp.crowd.erasure:erase_worker"),
     "agreement": Kind(DEFAULT, "webapp.campaigns.agreement:measure"),
 }
 LISTED = [name for name, kind in KINDS.items() if kind.listed]
-URGENT = [name for name, kind in KINDS.items() if kind.urgent]
+IN_LANE = {lane: [name for name, kind in KINDS.items() if kind.lane == lane] for lane in LANES}

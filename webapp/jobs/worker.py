@@ -1,6 +1,6 @@
 """A Celery worker. It does one long job at a time, and sweeps for those that a lost message or a dead worker left.
 
-Interactive jobs run in two lanes, each a thread, so that the robot never waits for a file to be scored.
+Interactive jobs run in lanes, each a thread: the robot never waits for a score, nor a score for another's SPICE.
 """
 
 import logging
@@ -17,7 +17,7 @@ from django.db import close_old_connections, connection
 from webapp import processes
 from webapp.jobs.attempt import Attempt
 from webapp.jobs.broker import WAKE, celery_app, wake
-from webapp.jobs.kinds import INTERACTIVE
+from webapp.jobs.kinds import INTERACTIVE, LANES
 from webapp.jobs.models import Job
 from webapp.jobs.queue import reclaim_stale_jobs
 
@@ -33,7 +33,7 @@ class Worker:
         self.queues, self.pulse = queues, pulse
         self.leaving = threading.Event()
         self.busy = threading.Lock()
-        self.lanes = {urgent: threading.Event() for urgent in (False, True) if INTERACTIVE in queues}
+        self.lanes = {lane: threading.Event() for lane in LANES if INTERACTIVE in queues}
 
     def serve(self) -> None:
         """Return after SIGTERM or Ctrl-C, with any unfinished job back in its queue."""
@@ -49,8 +49,8 @@ class Worker:
 
         signals.worker_shutting_down.connect(lambda **_: self.leaving.set(), weak=False)
         threading.Thread(target=self._keep_sweeping, daemon=True).start()
-        for urgent in self.lanes:
-            threading.Thread(target=self._keep_lane, args=[urgent]).start()
+        for lane in self.lanes:
+            threading.Thread(target=self._keep_lane, args=[lane]).start()
         # The `threads` pool, because the children of `prefork` may not have children of their own.
         options = ["--pool=threads", "--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
         try:
@@ -78,12 +78,12 @@ class Worker:
         for stirred in self.lanes.values():
             stirred.set()
 
-    def _keep_lane(self, urgent: bool) -> None:
-        while not self.leaving.is_set() and self.lanes[urgent].wait():
-            self.lanes[urgent].clear()
+    def _keep_lane(self, lane: str) -> None:
+        while not self.leaving.is_set() and self.lanes[lane].wait():
+            self.lanes[lane].clear()
             with _surviving("job"):
                 close_old_connections()
-                while not self.leaving.is_set() and (attempt := Attempt.claim(INTERACTIVE, urgent)):
+                while not self.leaving.is_set() and (attempt := Attempt.claim(INTERACTIVE, lane)):
                     self._perform_here(attempt)
 
     def _keep_sweeping(self) -> None:

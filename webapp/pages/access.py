@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
@@ -17,6 +17,7 @@ from annotation.models import Membership, Release
 from annotation.releases.folders import WITHDRAWN
 
 View = Callable[..., HttpResponseBase]
+Row = TypeVar("Row", bound=Model)
 
 
 class Request(HttpRequest):
@@ -29,26 +30,31 @@ class Request(HttpRequest):
 
 
 def page_of(model: type[Model], project: str = "project_id", *, staff: bool = False) -> Callable[[View], View]:
-    """Give the view the row that the URL's `pk` names. `project` leads from the row to its project's id."""
-    path = project.split(".")[:-1]
+    """Give the view the row that the URL's `pk` names."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: Any, pk: int, **arguments: Any) -> HttpResponseBase:
-            rows = model._default_manager.select_related("__".join(path)) if path else model._default_manager.all()
-            row = get_object_or_404(rows, pk=pk)
-            memberships = request.user.memberships.select_related("project")
-            request.member = get_object_or_404(memberships, project=attrgetter(project)(row))
             request.section = view.__module__.split(".")[1]
-            if staff:
-                require_staff(request)
-            if isinstance(release := getattr(row, "release", row), Release):
-                require_release(request, release)
-            return view(request, row, **arguments)
+            return view(request, admit(request, model, pk, project, staff=staff), **arguments)
 
         return login_required(checked)
 
     return decorate
+
+
+def admit(request: Any, model: type[Row], pk: int, project: str = "project_id", *, staff: bool = False) -> Row:
+    """The row, if the user may see it. `project` leads from the row to its project's id. It sets `request.member`."""
+    path = project.split(".")[:-1]
+    rows = model._default_manager.select_related("__".join(path)) if path else model._default_manager.all()
+    row = get_object_or_404(rows, pk=pk)
+    memberships = request.user.memberships.select_related("project")
+    request.member = get_object_or_404(memberships, project=attrgetter(project)(row))
+    if staff:
+        require_staff(request)
+    if isinstance(release := getattr(row, "release", row), Release):
+        require_release(request, release)
+    return row
 
 
 def require_staff(request: Request) -> None:

@@ -16,6 +16,12 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+class Moment(forms.DateTimeField):
+    """In the reader's time zone."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+
 class FilesInput(forms.FileInput):
     allow_multiple_selected = True
 

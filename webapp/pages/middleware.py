@@ -1,7 +1,12 @@
 from collections.abc import Callable
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from webapp.api.models import Token
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
@@ -13,10 +18,28 @@ def guard(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and request.user.is_anonymous:
+        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not _is_known(request):
             return HttpResponse("That is too large. Sign in to upload files.", status=413, content_type="text/plain")
         response = get_response(request)
         response.headers["Content-Security-Policy"] = POLICY
         return response
 
     return middleware
+
+
+def local_time(get_response: Handler) -> Handler:
+    """Show and read times in the reader's zone, which site.js puts in a cookie."""
+    zones = cache(available_timezones)
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if (name := request.COOKIES.get("stumper_zone")) and name in zones():
+            with timezone.override(ZoneInfo(name)):
+                return get_response(request)
+        return get_response(request)
+
+    return middleware
+
+
+def _is_known(request: HttpRequest) -> bool:
+    secret = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    return request.user.is_authenticated or Token.objects.with_secret(secret).exists()

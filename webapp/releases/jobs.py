@@ -1,8 +1,15 @@
+from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotation.models import Dataset
 from annotation.releases.make import make_release
 from webapp.jobs.attempt import Attempt
+from webapp.jobs.models import Job
+from webapp.jobs.queue import enqueue
+
+
+def ask_for_release(dataset: Dataset, user: User) -> Job:
+    return enqueue("release", f"Release {dataset}", dataset.project, user, dataset=dataset.pk)
 
 
 def release(attempt: Attempt, dataset: int) -> dict[str, str]:

@@ -5,12 +5,12 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Dataset, Project, Release
 from annotation.releases import folders
-from webapp.jobs.queue import enqueue
 from webapp.jobs.views import await_result
 from webapp.leaderboards.boards import boards_of
 from webapp.pages.access import Request, page_of, require_standing
 from webapp.pages.downloads import attachment
 from webapp.pages.lists import searched
+from webapp.releases.jobs import ask_for_release
 from webapp.runs.forms import trainable_models
 
 release_page = page_of(Release, "dataset.project_id")
@@ -26,7 +26,7 @@ def releases(request: Request, project: Project) -> HttpResponse:
 @require_POST
 @page_of(Dataset, staff=True)
 def make(request: Request, dataset: Dataset) -> HttpResponse:
-    return await_result(enqueue("release", f"Release {dataset}", dataset.project, request.user, dataset=dataset.pk))
+    return await_result(ask_for_release(dataset, request.user))
 
 
 @release_page
@@ -37,6 +37,10 @@ def detail(request: Request, release: Release) -> HttpResponse:
 
 @release_page
 def download(request: Request, release: Release, images: bool) -> StreamingHttpResponse:
+    return as_zip(request, release, images)
+
+
+def as_zip(request: Request, release: Release, images: bool) -> StreamingHttpResponse:
     require_standing(release)
     listed = folders.contents(release, request.member.hidden_splits, images)
     archive = folders.zipped(listed, slugify(str(release), allow_unicode=True))

@@ -14,17 +14,17 @@ KEPT_WARM = 4
 
 
 def wake(attempt: Attempt, run: int) -> dict[str, str]:
-    _loaded(run)
+    loaded(run)
     return {}
 
 
 def answer(attempt: Attempt, run: int, image: int, question: str) -> dict[str, str]:
-    name, predict = _loaded(run)
+    name, predict = loaded(run)
     return {"robot": name, "answer": predict(files.read_stored(Image.objects.get(pk=image).sha256), question)}
 
 
 @lru_cache(KEPT_WARM)
-def _loaded(run: int) -> tuple[str, Callable[[bytes, str], str]]:
+def loaded(run: int) -> tuple[str, Callable[[bytes, str], str]]:
     require_torch()
     from modeling.live import LiveRun
 

@@ -15,9 +15,10 @@ class Chart:
     lines: list[tuple[str, list[Point]]]  # a label, and points in the picture
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
+    unit: str  # of x
 
 
-def chart(title: str, series: dict[str, list[Point]]) -> Chart | None:
+def chart(title: str, series: dict[str, list[Point]], unit: str = "step") -> Chart | None:
     series = {label: points for label, points in series.items() if points}
     if not series:
         return None
@@ -25,7 +26,7 @@ def chart(title: str, series: dict[str, list[Point]]) -> Chart | None:
     place_x, x_ticks = _axis([0, *xs], LEFT, RIGHT)
     place_y, y_ticks = _axis(ys, BOTTOM, TOP)
     lines = [(label, [(place_x(x), place_y(y)) for x, y in points]) for label, points in series.items()]
-    return Chart(title, lines, x_ticks, y_ticks)
+    return Chart(title, lines, x_ticks, y_ticks, unit)
 
 
 def _axis(values: Sequence[float], start: int, end: int) -> tuple[Callable[[float], float], list[tuple[float, str]]]:

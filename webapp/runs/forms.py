@@ -4,11 +4,13 @@ from typing import Any, get_args
 
 import msgspec
 from django import forms
+from django.core.exceptions import ValidationError
 
-from annotation.models import Release
+from annotation.models import Membership, Release
 from evaluation.errors import InputError
 from modeling.registry import BACKBONES, MODELS, require_torch
 from modeling.spec import ModelSpec
+from webapp.classes.budgets import minutes_left
 
 NUMBERS = {int: forms.IntegerField, float: forms.FloatField}
 
@@ -30,10 +32,15 @@ def why_no_training() -> str:
 class RunForm(forms.Form):
     name = forms.CharField(max_length=100, help_text="As it will stand on the leaderboard.")
 
-    def __init__(self, data: Any, *, spec: ModelSpec, preset: str, name: str) -> None:
+    def __init__(self, data: Any, *, spec: ModelSpec, preset: str, name: str, member: Membership) -> None:
         super().__init__(data, initial={"name": name, **msgspec.structs.asdict(spec.resolve({"preset": preset}))})
+        self.member = member
         for setting in msgspec.structs.fields(spec.settings):
             self.fields[setting.name] = _field(setting.name, *get_args(setting.type))
+
+    def clean(self) -> None:
+        if minutes_left(self.member) == 0:
+            raise ValidationError("You have used up your time for runs. Ask your instructor for more.")
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from annotation.progress import Progress, portion
 from annotation.releases.folders import opened
 from evaluation.release import ReleaseFolder
 from modeling.registry import require_torch
+from webapp.classes.budgets import within_budget
 from webapp.jobs.attempt import Attempt
 from webapp.jobs.models import Job
 from webapp.jobs.queue import enqueue
@@ -44,7 +45,7 @@ def train(attempt: Attempt, folder: str) -> dict[str, str]:
 
     run, working = attempt.job.run, _working_folder(folder)
     with opened(run.release, [Split.TEST]) as release:
-        recorder = Recorder(attempt, run, release, portion(attempt.progress, 0, TRAINING))
+        recorder = Recorder(attempt, run, release, portion(within_budget(attempt), 0, TRAINING))
         training.train(run.model, release.path, working, run.settings, settings.STUMPER_CACHE, recorder)
         run.files = {path.name: files.store_path(path) for path in working.iterdir()}
         with attempt.writing():
@@ -55,7 +56,6 @@ def train(attempt: Attempt, folder: str) -> dict[str, str]:
 
 
 def predict(attempt: Attempt, run: int, split: str) -> dict[str, str]:
-    require_torch()
     row = Run.objects.get(pk=run)
     with opened(row.release, [Split.TEST]) as release:
         _predict(attempt, row, release, split, attempt.progress)
@@ -66,7 +66,9 @@ def discard_working_folder(folder: str) -> None:
     shutil.rmtree(_working_folder(folder), ignore_errors=True)
 
 
-def _predict(attempt: Attempt, run: Run, release: ReleaseFolder, split: str, progress: Progress) -> None:
+def predicted(run: Run, release: ReleaseFolder, split: str, progress: Progress) -> str:
+    """The hash of the stored results file."""
+    require_torch()
     from modeling import prediction
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -74,9 +76,13 @@ def _predict(attempt: Attempt, run: Run, release: ReleaseFolder, split: str, pro
         files.link_into(folder, run.files)
         cache = settings.STUMPER_CACHE
         prediction.predict(folder, release.path, split, out, cache, lambda now: progress(now.fraction, now.message))
-        results = files.store_path(out)
+        return files.store_path(out)
+
+
+def _predict(attempt: Attempt, run: Run, release: ReleaseFolder, split: str, progress: Progress) -> None:
+    results = predicted(run, release, split, progress)
     with attempt.writing():
-        ask_for_score(Board(run.release, run.task, split), run.name, out.name, results, run.user, run)
+        ask_for_score(Board(run.release, run.task, split), run.name, "results.json", results, run.user, run)
 
 
 def _working_folder(name: str) -> Path:

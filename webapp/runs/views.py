@@ -8,6 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.models import Project, Release
 from annotation.releases.folders import zipped
+from webapp.classes.budgets import minutes_left
 from webapp.jobs.models import Job
 from webapp.leaderboards.boards import boards_of
 from webapp.pages.access import Request, is_own, page_of, require_own, require_references, require_standing
@@ -39,11 +40,11 @@ def launch(request: Request, release: Release, model: str) -> HttpResponse:
     if not spec or preset not in ("", *spec.presets):
         raise Http404
     name = f"{model} {release.runs.filter(model=model).count() + 1}"
-    form = RunForm(posted(request), spec=spec, preset=preset, name=name)
+    form = RunForm(posted(request), spec=spec, preset=preset, name=name, member=request.member)
     if form.is_valid():
         return redirect(jobs.launch(release, model, form.cleaned_data["name"], form.settings, request.user))
     context = {"release": release, "spec": spec, "form": form, "preset": preset, "missing": why_no_training()}
-    return render(request, "runs/launch.html", context)
+    return render(request, "runs/launch.html", context | {"minutes_left": minutes_left(request.member)})
 
 
 @run_page

@@ -28,3 +28,11 @@ addEventListener("DOMContentLoaded", () => {
     tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
   }
 });
+
+// Times are shown, and typed, in the reader's zone. A page that was made for another is loaded again.
+const zone = `stumper_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+const knowsZone = () => document.cookie.split("; ").includes(zone);
+if (!knowsZone()) {
+  document.cookie = `${zone}; path=/; max-age=31536000; samesite=lax`;
+  if (knowsZone() && document.querySelector("time, [type=datetime-local]") && !document.querySelector(".error")) location.reload();
+}

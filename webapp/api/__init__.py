@@ -1,0 +1,1 @@
+"""The HTTP API. Each operation calls the function that its page calls."""

@@ -1,0 +1,102 @@
+"""Runs, challenges, submissions and leaderboards."""
+
+from typing import Any
+
+from django.http import Http404
+from ninja import Body, File, Form, Router, UploadedFile
+
+from annotation.models import Project, Release
+from webapp.api import schemas
+from webapp.api.data import OF_A_DATASET
+from webapp.api.plumbing import filled_in, paged, require_valid
+from webapp.challenges import submissions
+from webapp.challenges.leaderboards import board_for
+from webapp.challenges.models import Challenge, Phase, Submission
+from webapp.challenges.views import CHALLENGE, SUBMISSION, require_visible, visible_submissions
+from webapp.leaderboards.boards import boards_of
+from webapp.pages.access import admit
+from webapp.runs.forms import RunForm, trainable_models
+from webapp.runs.jobs import launch
+from webapp.runs.models import Run
+
+router = Router()
+
+
+@router.get("projects/{int:pk}/runs/", response=list[schemas.Run])
+@paged
+def list_runs(request: Any, pk: int) -> Any:
+    runs = Run.objects.filter(release__dataset__project=admit(request, Project, pk, "pk"))
+    return runs.select_related("job").order_by("pk")
+
+
+@router.post("releases/{int:pk}/runs/{slug:model}/", response=schemas.Run)
+def launch_run(request: Any, pk: int, model: str, settings: Body[dict[str, Any]], preset: str = "") -> Any:
+    """The settings are `name` and those that `stumper models MODEL` lists."""
+    release = admit(request, Release, pk, OF_A_DATASET)
+    if not (spec := next((each for each in trainable_models(release) if each.name == model), None)):
+        raise Http404
+    about = {"spec": spec, "preset": preset, "name": model, "member": request.member}
+    require_valid(form := RunForm(filled_in([RunForm(None, **about)], settings), **about))
+    return launch(release, model, form.cleaned_data["name"], form.settings, request.user)
+
+
+@router.get("runs/{int:pk}/", response=schemas.Run)
+def get_run(request: Any, pk: int) -> Any:
+    return admit(request, Run, pk, CHALLENGE)
+
+
+@router.get("releases/{int:pk}/leaderboard/{slug:task}/{slug:split}/", response=list[schemas.Entry])
+@paged
+def get_release_leaderboard(request: Any, pk: int, task: str, split: str) -> Any:
+    for board in boards_of(admit(request, Release, pk, OF_A_DATASET)):
+        if (board.task.name, board.split) == (task, split):
+            return board.ranked
+    raise Http404
+
+
+@router.get("projects/{int:pk}/challenges/", response=list[schemas.Challenge])
+@paged
+def list_challenges(request: Any, pk: int) -> Any:
+    challenges = Challenge.objects.filter(release__dataset__project=admit(request, Project, pk, "pk"))
+    return challenges.prefetch_related("phases").order_by("pk")
+
+
+@router.get("challenges/{int:pk}/", response=schemas.Challenge)
+def get_challenge(request: Any, pk: int) -> Any:
+    return admit(request, Challenge, pk, CHALLENGE)
+
+
+@router.get("challenges/{int:pk}/submissions/", response=list[schemas.SubmissionOut])
+@paged
+def list_submissions(request: Any, pk: int) -> Any:
+    """Your team's or, for staff, everyone's."""
+    return visible_submissions(request, admit(request, Challenge, pk, CHALLENGE))
+
+
+@router.post("challenges/{int:pk}/submissions/", response=schemas.SubmissionOut)
+def submit(
+    request: Any, pk: int, results: File[UploadedFile | None] = None, run: Form[int] = 0, name: Form[str] = ""
+) -> Any:
+    """A results file or a run. A refusal uses up nothing."""
+    challenge = admit(request, Challenge, pk, CHALLENGE)
+    return submissions.submit(challenge, request.member, file=results, run=run, name=name)
+
+
+@router.get("submissions/{int:pk}/", response=schemas.SubmissionOut)
+def get_submission(request: Any, pk: int) -> Any:
+    require_visible(request, submission := admit(request, Submission, pk, SUBMISSION))
+    return submission
+
+
+@router.post("submissions/{int:pk}/final/", response=schemas.SubmissionOut)
+def choose_final_entry(request: Any, pk: int) -> Any:
+    submissions.choose(submission := get_submission(request, pk), request.member)
+    submission.refresh_from_db()
+    return submission
+
+
+@router.get("phases/{int:pk}/leaderboard/", response=list[schemas.BoardRow])
+@paged
+def get_leaderboard(request: Any, pk: int, sort: str = "", part: str = "") -> Any:
+    """`sort` is a metric. Once the private part shows, `part=public` still gives the other."""
+    return board_for(request, admit(request, Phase, pk, SUBMISSION)).rows

@@ -1,0 +1,1 @@
+"""Challenges: hidden references, phases, teams, submissions and their leaderboards."""

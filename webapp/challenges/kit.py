@@ -1,0 +1,27 @@
+"""The starter kit: all that an entrant needs, and no hidden reference."""
+
+from django.template.loader import render_to_string
+
+from annotation import files
+from annotation.models import Split
+from annotation.releases.folders import contents, opened
+from evaluation.release import DATA_CARD
+from webapp.challenges.models import Challenge
+from webapp.challenges.results import LONGEST_OUTPUT, commonest_outputs, store_outputs
+from webapp.pages.links import absolute
+
+
+def kit_contents(challenge: Challenge, images: bool) -> dict[str, str]:
+    """A student's copy of the release, so `stumper train` reads it, with a sample file and a README of its own."""
+    release, task = challenge.release, challenge.task
+    with opened(release, [Split.TEST], images=False) as folder:
+        sample = store_outputs(task, commonest_outputs(folder, task, Split.TEST))
+    context = {
+        "challenge": challenge,
+        "task": task,
+        "link": absolute(challenge.get_absolute_url()),
+        "longest": LONGEST_OUTPUT,
+    }
+    readme = files.store_bytes(render_to_string("challenges/kit.md", context).encode())
+    listed = contents(release, [Split.TEST], images)
+    return listed | {"DATA_CARD.md": listed[DATA_CARD], DATA_CARD: readme, "sample_results.json": sample}

@@ -1,0 +1,1 @@
+"""A project as a class: its roster, assignments, budgets and gradebook."""

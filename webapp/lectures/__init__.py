@@ -1,0 +1,1 @@
+"""A live exercise for the lecture hall: a projector, a photo, and everyone's phone."""
