@@ -10,7 +10,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 
 from annotation.candidates import MeanRating, mean_ratings
 from annotation.models import Rating
@@ -43,8 +43,6 @@ def unpacked(floats: Any) -> tuple[float, ...]:
 
 def are_tied(first: Score, second: Score) -> bool:
     """Whether the 95% interval of their difference, by a paired bootstrap, holds 0."""
-    if not (first.draws and second.draws):
-        return False
     gaps = sorted(map(operator.sub, unpacked(first.draws), unpacked(second.draws)))
     tail = len(gaps) // 40
     return gaps[tail] <= 0 <= gaps[-1 - tail]
@@ -79,6 +77,8 @@ class Board:
         rows = {
             each.pk: Row(each, self._label(each), bool(self.team) and each.team == self.team) for each in submissions
         }
+        if self.staff:
+            prefetch_related_objects([row.submission for row in rows.values()], "team__members__user")
         for score in self._scores(rows).defer("draws", "items"):
             rows[score.submission_id].scores[score.metric] = score
         ordered = sorted(rows.values(), key=lambda row: -self._value(row))  # of two that tie, the earlier
@@ -138,6 +138,7 @@ class Board:
                     series[label] += [(seconds / size, level) for _, level in series[label][-1:]] + [
                         (seconds / size, value)
                     ]
+        series = {label: [*points, (entries[-1][2] / size, points[-1][1])] for label, points in series.items()}
         return chart(f"Best public {self.task.columns[0].label} so far", series, unit) if len(entries) > 1 else None
 
     def _shown(self) -> list[int]:
@@ -177,10 +178,9 @@ class Board:
 
     def _mark_ties(self, rows: list[Row]) -> None:
         scores = self._scores(row.submission.pk for row in rows).filter(metric=self.column.key).defer("items")
-        drawn = {score.submission_id: score for score in scores}
-        for above, row in pairwise(rows):
-            if above.submission.pk in drawn and row.submission.pk in drawn:
-                row.is_tied = are_tied(drawn[above.submission.pk], drawn[row.submission.pk])
+        drawn = {score.submission_id: score for score in scores if score.draws}
+        for above, row in pairwise(row for row in rows if row.submission.pk in drawn):
+            row.is_tied = are_tied(drawn[above.submission.pk], drawn[row.submission.pk])
 
     def _draw(self, rows: list[Row]) -> None:
         columns = [column for column in self.task.columns if any(column.key in row.scores for row in rows)]

@@ -19,7 +19,7 @@ HEADINGS = {
 }
 FIELDS = {heading: field for field, headings in HEADINGS.items() for heading in headings.split()}
 KEYS = ("canvas_id", "sis_id", "login", "email")  # what tells two students of one name apart
-CANVAS_FURNITURE = ("points possible", "student, test", "test student")
+NOBODY = re.compile(r"points possible|student, test|test student|totals?|\W*", re.IGNORECASE)  # Canvas adds the first
 
 
 def read_roster(content: bytes, name: str) -> list[dict[str, str]]:
@@ -50,7 +50,7 @@ def read_roster(content: bytes, name: str) -> list[dict[str, str]]:
                 if field
             }
         )
-        if not student or student["name"].casefold() in CANVAS_FURNITURE:
+        if not student or NOBODY.fullmatch(student["name"]):
             continue
         if max(map(len, student.values())) > LONGEST:
             raise InputError(f"{name}, line {line}: a cell is longer than {LONGEST} characters.")

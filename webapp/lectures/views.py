@@ -113,6 +113,7 @@ def projector(request: Request, exercise: Exercise) -> HttpResponse:
     context: dict[str, Any] = {"exercise": exercise, "count": len(replies), "state": state, "job": job}
     context |= {"next": Stage(exercise.stage + 1) if exercise.stage < last else None, "previous": exercise.stage - 1}
     if exercise.stage == Stage.COLLECTING:
+        context["only_this_machine"] = only_this_machine()
         context["qr"] = segno.make(exercise.link).svg_inline(omitsize=True, light="#fff", title="The link as a QR code")
     else:
         said = Counter(
