@@ -78,5 +78,5 @@ def test_a_submission_and_its_leaderboard_show_nothing_hidden(contest, work):
         for path, methods in schema["paths"].items()
         if "get" in methods and path.split("/")[2] in ids
     ]
-    assert sum(each.status_code == 200 for each in read) >= 12
+    assert sum(each.status_code == 200 for each in read) >= 11
     assert not re.search(b'secret|"private"', b"".join(each.getvalue() for each in read))

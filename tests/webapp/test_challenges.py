@@ -40,7 +40,7 @@ def test_the_kits_sample_is_a_valid_submission_and_the_kit_hides_the_references(
     kit = zipfile.ZipFile(io.BytesIO(contest.owner.get(f"/challenges/{contest.challenge.pk}/kit.zip").getvalue()))
     assert {"cup/README.md", "cup/train/captions.json", "cup/test/image_info.json"} <= set(kit.namelist())
     assert not any(b"secret" in kit.read(name) for name in kit.namelist())
-    assert "Scoring" in contest.enter(contest.student, kit.read("cup/sample_results.json"))
+    assert "It arrived on" in contest.enter(contest.student, kit.read("cup/sample_results.json"))
     labels = [row.label for row in Board(contest.phase).rows]
     assert sorted(labels) == sorted(["People", "Always the commonest caption", contest.challenge.teams.get().alias])
 
@@ -69,7 +69,7 @@ def test_scores_are_the_librarys_on_the_public_part_alone(contest):
 def test_a_refused_file_names_the_cause_and_costs_nothing(contest, content, message):
     contest.open_challenge(**{"phase-total_limit": 1})
     assert message in contest.enter(contest.student, content)
-    assert "Scoring" in contest.enter(contest.student, results())
+    assert "It arrived on" in contest.enter(contest.student, results())
 
 
 def test_a_failure_of_ours_costs_nothing_and_can_be_scored_again(contest, monkeypatch, work):
@@ -231,3 +231,19 @@ def test_times_are_typed_in_the_readers_zone_and_phases_do_not_overlap(contest):
     assert (
         "overlaps the phase “Main”" in contest.owner.post(f"/challenges/{contest.challenge.pk}/phases/new/", later).text
     )
+
+
+def test_the_ordinary_test_leaderboard_is_closed_to_students_during_a_challenge(contest):
+    address = f"/releases/{contest.hidden.pk}/leaderboard/captioning/test/"
+    assert contest.student.get(address).status_code == 200
+    contest.open_challenge()
+    assert [client.get(address).status_code for client in (contest.student, contest.researcher)] == [404, 200]
+
+
+def test_a_phase_cannot_close_before_its_submissions_and_can_stop_being_final(contest):
+    contest.open_challenge()
+    contest.enter(contest.student, results())
+    address, phase = f"/phases/{contest.phase.pk}/edit/", {"phase-name": "Main", "phase-opens_at": "2020-01-01T00:00"}
+    assert "have arrived since" in contest.owner.post(address, phase | {"phase-closes_at": "2021-01-01T00:00"}).text
+    contest.owner.post(address, phase | {"phase-closes_at": "2998-01-01T00:00"})
+    assert not Phase.objects.get().is_final

@@ -145,6 +145,7 @@ def test_an_extension_keeps_the_private_part_hidden(contest):
     contest.owner.post(address, extension)
     Phase.objects.update(closes_at=timezone.now())
     assert not Phase.objects.get().is_revealed
+    assert contest.owner.post(address, {"delete": ""}).status_code == 403
     assignment.extensions.all().delete()
     assert "have been shown" in contest.owner.post(address, extension).text
 
@@ -166,7 +167,56 @@ def test_a_budget_stops_a_run_and_refuses_the_next(lab, monkeypatch):
     Job.objects.update(started_at=timezone.now() - timedelta(minutes=11))
     with pytest.raises(InputError, match="used up"):
         progress(0.2, "Training")
+    Job.objects.update(state="waiting")
+    Attempt.claim("gpu")  # a new attempt does not start the count anew
     assert ["used up your time" in client.post(address).text for client in (lab.student, lab.researcher)] == [
         True,
         False,
     ]
+
+
+def test_an_import_never_hands_a_students_line_to_another(lab):
+    import_roster(lab, "ID,Name,Email\n1,Seat A,a@example.edu\n2,Seat B,b@example.edu\n")
+    for text in ("1,Seat Z,z@example.edu", "2,Seat A,a@example.edu"):
+        assert "Nothing was imported" in import_roster(lab, f"ID,Name,Email\n{text}\n")
+    lab.project.students.create(name="Twin")
+    assert "Added 2 students" in import_roster(lab, "Name,Email\nTwin,t1@example.edu\nTwin,t2@example.edu\n")
+
+
+def test_a_student_who_was_here_before_the_roster_claims_their_line(lab):
+    assignment = lab.project.assignments.create(
+        campaign=campaign_on(lab.dataset, "caption"), quota=1, due_at=timezone.now()
+    )
+    lab.student.post(f"/assignments/{assignment.pk}/start/")
+    worker = Student.objects.get().worker
+    import_roster(lab, "Name,Email\nÉlève Un,un@example.edu\n")
+    lab.owner.post(f"/projects/{lab.project.pk}/class/settings/", {"code": "new"})
+    lab.student.post(f"/join/?code={lab.project.classroom.code}", {"known_as": "élève un"})
+    assert Student.objects.values_list("name", "user__username", "worker").get() == ("Élève Un", "student", worker.pk)
+
+
+def test_grades_wait_for_scores_and_a_late_joiner_gets_none(contest, work):
+    contest.open_challenge()
+    contest.project.assignments.create(name="Cup", phase=contest.phase)
+    contest.enter(contest.student, results(TESTED), scored=False)
+    Phase.objects.update(closes_at=timezone.now())
+    export, code = f"/projects/{contest.project.pk}/gradebook/?format=canvas", contest.challenge.teams.get().code
+    assert "still being scored" in contest.owner.get(export).text
+    work()
+    assert (
+        "nobody can join"
+        in contest.new_student("late")
+        .post(f"/challenges/{contest.challenge.pk}/team/", {"code": code}, follow=True)
+        .text
+    )
+    assert contest.owner.get(export).text.splitlines()[2:] == ["late,,,,,0.00", "student,,,,,10.00"]
+
+
+def test_an_extension_does_not_keep_a_student_from_the_next_phase(contest):
+    contest.open_challenge(**{"phase-closes_at": "2021-01-01T00:00", "phase-total_limit": 1})
+    later = contest.challenge.phases.create(opens_at="2022-01-01T00:00Z", closes_at="2999-01-01T00:00Z")
+    student = contest.project.students.create(user=User.objects.get(username="student"))
+    contest.project.assignments.create(phase=contest.phase).extensions.create(student=student, until=later.closes_at)
+    for _ in range(2):
+        contest.enter(contest.student, results())
+    assert [phase.submissions.count() for phase in (contest.phase, later)] == [1, 1]

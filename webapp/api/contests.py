@@ -13,7 +13,7 @@ from webapp.challenges import submissions
 from webapp.challenges.leaderboards import board_for
 from webapp.challenges.models import Challenge, Phase, Submission
 from webapp.challenges.views import CHALLENGE, SUBMISSION, require_visible, visible_submissions
-from webapp.leaderboards.boards import boards_of
+from webapp.leaderboards.boards import boards_of, visible
 from webapp.pages.access import admit
 from webapp.runs.forms import RunForm, trainable_models
 from webapp.runs.jobs import launch
@@ -48,7 +48,7 @@ def get_run(request: Any, pk: int) -> Any:
 @router.get("releases/{int:pk}/leaderboard/{slug:task}/{slug:split}/", response=list[schemas.Entry])
 @paged
 def get_release_leaderboard(request: Any, pk: int, task: str, split: str) -> Any:
-    for board in boards_of(admit(request, Release, pk, OF_A_DATASET)):
+    for board in visible(boards_of(admit(request, Release, pk, OF_A_DATASET)), request.member):
         if (board.task.name, board.split) == (task, split):
             return board.ranked
     raise Http404
@@ -75,11 +75,16 @@ def list_submissions(request: Any, pk: int) -> Any:
 
 @router.post("challenges/{int:pk}/submissions/", response=schemas.SubmissionOut)
 def submit(
-    request: Any, pk: int, results: File[UploadedFile | None] = None, run: Form[int] = 0, name: Form[str] = ""
+    request: Any,
+    pk: int,
+    results: File[UploadedFile | None] = None,
+    run: Form[int] = 0,
+    name: Form[str] = "",
+    phase: Form[int] = 0,
 ) -> Any:
-    """A results file or a run. A refusal uses up nothing."""
+    """A results file or a run. `phase` is needed only where an extension keeps two open. A refusal uses up nothing."""
     challenge = admit(request, Challenge, pk, CHALLENGE)
-    return submissions.submit(challenge, request.member, file=results, run=run, name=name)
+    return submissions.submit(challenge, request.member, file=results, run=run, name=name, phase_id=phase)
 
 
 @router.get("submissions/{int:pk}/", response=schemas.SubmissionOut)

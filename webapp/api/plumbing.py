@@ -1,5 +1,7 @@
 """What all operations share: who calls, paging, and forms."""
 
+import json
+import re
 from typing import Any
 
 from django import forms
@@ -37,6 +39,8 @@ def filled_in(blanks: list[forms.BaseForm], given: dict[str, Any]) -> QueryDict:
     fields = {field.name: field.value() for form in blanks for field in form}
     if unknown := sorted(given.keys() - fields.keys()):
         raise InputError(f"There is no setting `{unknown[0]}`. The settings: {', '.join(fields)}.")
+    if re.search("[\ud800-\udfff]", json.dumps(given, ensure_ascii=False)):
+        raise InputError("The settings hold half of a surrogate pair, which is not text.")
     data = QueryDict(mutable=True)
     for name, value in (fields | given).items():
         data.setlist(name, [str(each) for each in (value if isinstance(value, list) else [value]) if each is not None])

@@ -75,8 +75,10 @@ class PhaseForm(forms.ModelForm):
         self.others, self.was_revealed = others, bool(phase.pk) and phase.is_revealed and phase.submissions.exists()
         self.fields["closes_at"].help_text = f"Times are in your zone, {timezone.get_current_timezone_name()}."
         self.fields["total_limit"].help_text = "Limits are for each team. Leave one empty for none."
-        if phase.pk and phase.submissions.exists():
-            self.fields["is_final"].disabled = True
+        self.fields["is_final"].help_text = "Once a final phase has closed, it cannot open again."
+        self.latest = phase.submissions.counting().order_by("arrived_at").last() if phase.pk else None
+        # Entries that were never scored on the private part cannot be, and what was shown cannot be unseen.
+        self.fields["is_final"].disabled = bool(self.latest) and (self.was_revealed or not phase.is_final)
 
     def clean(self) -> None:
         opens, closes = self.cleaned_data.get("opens_at"), self.cleaned_data.get("closes_at")
@@ -84,6 +86,10 @@ class PhaseForm(forms.ModelForm):
             return
         if closes <= opens:
             self.add_error("closes_at", "It must close after it opens.")
+        elif self.latest and closes < min(
+            self.instance.closes_at, self.latest.arrived_at.replace(second=0, microsecond=0)
+        ):
+            self.add_error("closes_at", "Submissions have arrived since then. Close it later, or remove them first.")
         elif other := self.others.filter(opens_at__lt=closes, closes_at__gt=opens).first():
             raise ValidationError(f"It overlaps the phase “{other}”.")
         elif self.was_revealed and closes > timezone.now():

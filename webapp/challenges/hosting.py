@@ -73,7 +73,9 @@ def rate_the_best(board: Board, user: User) -> Campaign:
             )
             submission.save(update_fields=["system"])
         systems.append(submission.system.pk)
-    options = {"systems": systems, "references": False, "criteria": ["accurate"]}
+    options = {"systems": sorted(systems), "references": False, "criteria": ["accurate"]}
+    if same := next((each for each in dataset.campaigns.filter(flow="rating") if each.options == options), None):
+        return same
     name = f"Rate the best of {challenge}"[:100]
     campaign = create_campaign(
         dataset=dataset, name=name, flow="rating", options=options, image_limit=RATED_IMAGES, consent=CONSENT

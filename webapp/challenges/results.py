@@ -21,7 +21,7 @@ LONGEST_OUTPUT = 500  # characters. Far longer ones would keep the scorer from e
 
 def checked_outputs(split: HiddenSplit, upload: UploadedFile) -> dict[int, str]:
     """Raises an InputError that names every kind of fault in the ids at once."""
-    task, name = split.task, Path(upload.name or "results").name
+    task, name = split.task, Path(upload.name or "results").name[-60:]
     if (upload.size or 0) > MOST_MEGABYTES * 2**20:
         raise InputError(f"{name} is larger than {MOST_MEGABYTES} MB.")
     with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,4 @@
-"""Scoring a submission, in two jobs: the public part's quick columns, which make its row, and then all the rest."""
+"""Scoring a submission, in two jobs: the quick columns, which make its row, and then the slow ones."""
 
 from functools import lru_cache
 from typing import Any
@@ -42,10 +42,10 @@ def predict(attempt: Attempt, submission: int) -> dict[str, str]:
     return {"url": row.get_absolute_url()}
 
 
-def score_public(attempt: Attempt, submission: int) -> dict[str, str]:
+def score_quickly(attempt: Attempt, submission: int) -> dict[str, str]:
     row = _load(submission)
     attempt.progress(0.2, "Scoring")
-    scores = _scores(row, PUBLIC, slow=False)
+    scores = [score for part in _parts(row) for score in _scores(row, part, slow=False)]
     with attempt.writing():
         Score.objects.bulk_create(scores, ignore_conflicts=True)
         row.scored_at = timezone.now()
@@ -55,10 +55,9 @@ def score_public(attempt: Attempt, submission: int) -> dict[str, str]:
 
 def score_the_rest(attempt: Attempt, submission: int) -> dict[str, str]:
     row = _load(submission)
-    steps = [(part, slow) for slow in (False, True) for part in _parts(row) if (part, slow) != (PUBLIC, False)]
-    for done, (part, slow) in enumerate(steps):
-        attempt.progress(done / len(steps), "Working out the remaining scores")
-        scores = _scores(row, part, slow)
+    for done, part in enumerate(parts := _parts(row)):
+        attempt.progress(done / len(parts), "Working out the slow metrics")
+        scores = _scores(row, part, slow=True)
         with attempt.writing():
             Score.objects.bulk_create(scores, ignore_conflicts=True)
     return {}

@@ -44,17 +44,18 @@ class Quota:
         if self.in_all == 0:
             return "You have used all of this phase's submissions."
         return (
-            f"You have used today's submissions. The next is possible at {_when(self.frees_at)}."
+            f"You have reached the daily limit. The next is possible at {_when(self.frees_at)}."
             if self.today == 0
             else ""
         )
 
 
-def open_phase(challenge: Challenge, member: Membership, now: datetime) -> Phase | None:
-    """Of two that are open, through an extension, the earlier."""
+def open_phases(challenge: Challenge, member: Membership, now: datetime) -> list[tuple[Phase, Quota]]:
+    """An extension can keep one open into the next. Those with room come first, and then the earlier."""
     team = team_of(challenge, member)
     begun = challenge.phases.filter(opens_at__lte=now)
-    return next((phase for phase in begun if now <= phase.closes_for(team, member.user_id)), None)
+    quotas = [(phase, Quota.of(phase, team, now)) for phase in begun if now <= phase.closes_for(team, member.user_id)]
+    return sorted(quotas, key=lambda pair: bool(pair[1].refusal))
 
 
 def runs_for(challenge: Challenge, member: Membership) -> QuerySet[Run]:
@@ -77,11 +78,12 @@ def submit(
     file: UploadedFile | None = None,
     run: int | None = None,
     name: str = "",
+    phase_id: int = 0,
 ) -> Submission:
     """Raises InputError, and then nothing is used up. What staff submit is a baseline."""
     arrived_at, split = timezone.now(), hidden_split(challenge)
     fields: dict[str, Any] = {"kind": Submission.Kind.BASELINE, "arrived_at": arrived_at, "user_id": member.user_id}
-    phase = None if member.is_staff else _phase_with_room(challenge, member, arrived_at)
+    phase = None if member.is_staff else _phase_with_room(challenge, member, arrived_at, phase_id)
     if bool(file) == bool(run):
         raise InputError("Give either a results file or a run.")
     if file:
@@ -114,14 +116,17 @@ def choose(submission: Submission, member: Membership) -> None:
     team.submissions.filter(pk=submission.pk).update(is_chosen=True)
 
 
-def _phase_with_room(challenge: Challenge, member: Membership, now: datetime) -> Phase:
-    if not (phase := open_phase(challenge, member, now)):
+def _phase_with_room(challenge: Challenge, member: Membership, now: datetime, wanted: int) -> Phase:
+    phases = [phase for phase, _ in open_phases(challenge, member, now)]
+    if wanted and not (phases := [phase for phase in phases if phase.pk == wanted]):
+        raise InputError("That phase is not open.")
+    if not phases:
         coming = challenge.phases.filter(opens_at__gt=now).first()
         raise InputError(
             f"No phase is open. {coming} opens at {_when(coming.opens_at)}." if coming else "The challenge has closed."
         )
-    _check_quota(phase, team_of(challenge, member), now)
-    return phase
+    _check_quota(phases[0], team_of(challenge, member), now)
+    return phases[0]
 
 
 def _check_quota(phase: Phase, team: Team | None, now: datetime) -> None:

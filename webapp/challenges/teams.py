@@ -3,6 +3,7 @@
 import secrets
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from annotation.models import Membership
 from evaluation.errors import InputError
@@ -60,6 +61,9 @@ def join(challenge: Challenge, member: Membership, code: str) -> None:
     code = "".join(filter(str.isalnum, code)).upper()
     if not (team := challenge.teams.select_for_update(no_key=True).filter(code=code).first()):
         raise InputError("No other team has that code. Ask a teammate for theirs.")
+    entered = challenge.phases.filter(submissions__team=team).distinct()
+    if any(phase.closes_for(team) < timezone.now() for phase in entered):
+        raise InputError("That team has results in a phase that has closed, so nobody can join it now.")
     if team.members.count() >= challenge.team_size:
         raise InputError(f"That team is full: it may have {challenge.team_size}.")
     Teammate.objects.create(challenge=challenge, team=team, user_id=member.user_id)

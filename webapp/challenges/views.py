@@ -69,11 +69,13 @@ def detail(request: Request, challenge: Challenge) -> HttpResponse:
     member, now = request.member, timezone.now()
     if request.method == "POST":
         with explained(request):
-            given = {"file": request.FILES.get("results"), "run": number(request.POST, "run")}
-            return redirect(submissions.submit(challenge, member, name=request.POST.get("name", ""), **given))  # type: ignore[arg-type]
+            given: dict[str, Any] = {"file": request.FILES.get("results"), "name": request.POST.get("name", "")}
+            given |= {"run": number(request.POST, "run"), "phase_id": number(request.POST, "phase")}
+            return redirect(submissions.submit(challenge, member, **given))
         return redirect(challenge)
 
-    team, phase = teams.team_of(challenge, member), submissions.open_phase(challenge, member, now)
+    team, opened = teams.team_of(challenge, member), submissions.open_phases(challenge, member, now)
+    phase, quota = min(opened, key=lambda pair: pair[0].pk != number(request.GET, "phase"), default=(None, None))
     page = paged(request, visible_submissions(request, challenge))
     first = Score.objects.filter(submission__in=list(page), part=PUBLIC, metric=challenge.task.columns[0].key)
     values = dict(first.values_list("submission", "value"))
@@ -82,7 +84,8 @@ def detail(request: Request, challenge: Challenge) -> HttpResponse:
         "description": blocks(challenge.description),
         "phases": [(each, each.closes_for(team, member.user_id)) for each in challenge.phases.all()],
         "open": phase,
-        "quota": phase and submissions.Quota.of(phase, team, now),
+        "quota": quota,
+        "all_open": [each for each, _ in opened],
         "team": team,
         "runs": submissions.runs_for(challenge, member)[:50],
         "page": page,

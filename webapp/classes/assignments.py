@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, Outcome, Project
@@ -24,6 +25,8 @@ def create(request: Request, project: Project, kind: type[AssignmentForm]) -> Ht
 @page_of(Assignment, staff=True)
 def edit(request: Request, assignment: Assignment) -> HttpResponse:
     if "delete" in request.POST:
+        running = assignment.phase and assignment.extensions.filter(until__gt=timezone.now()).exists()
+        require(not running, "Its extensions would end, which can show the private scores. Revoke them first.")
         assignment.delete()
         return redirect("class", assignment.project_id)
     if "revoke" in request.POST:

@@ -1,7 +1,5 @@
 """How long each student's runs may take, in all."""
 
-from django.utils import timezone
-
 from annotation.models import Membership, Role
 from annotation.progress import Progress
 from evaluation.errors import InputError
@@ -18,11 +16,9 @@ def minutes_left(member: Membership) -> float | None:
     if member.is_staff:
         return None
     budget = Classroom.objects.filter(project=member.project_id).values_list("run_minutes", flat=True).first()
-    runs = Job.objects.filter(project=member.project_id, user=member.user_id, kind="train").exclude(
-        state=Job.State.WAITING
-    )
-    times = runs.filter(started_at__isnull=False).values_list("started_at", "ended_at")
-    used = sum(((end or timezone.now()) - start).total_seconds() for start, end in times if start) / 60
+    runs = Job.objects.filter(project=member.project_id, user=member.user_id, kind="train")
+    times = runs.values_list("earlier_seconds", "started_at", "heartbeat_at")
+    used = sum(earlier + (last - start).total_seconds() for earlier, start, last in times if start and last) / 60
     return max((RUN_MINUTES if budget is None else budget) - used, 0)
 
 

@@ -38,7 +38,7 @@ def columns_for(assignments: list[Assignment], students: list[Student]) -> list[
 
 
 def deadlines(assignment: Assignment, students: list[Student]) -> dict[int, datetime]:
-    due = assignment.phase.closes_at if assignment.phase else assignment.due_at
+    due = assignment.due_at
     assert due
     extended = dict(assignment.extensions.values_list("student", "until"))
     return {student.pk: max(due, extended.get(student.pk, due)) for student in students}

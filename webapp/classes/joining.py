@@ -17,12 +17,12 @@ def join(request: HttpRequest) -> HttpResponse:
     if not (found := find_by_code(code)):
         return render(request, "classes/code.html", {"wrong": "code" in request.GET})
     project, line = found
-    if request.user.is_authenticated and project.students.filter(user=request.user).exists():
+    listed = project.students.filter(is_imported=True).exists()
+    if request.user.is_authenticated and project.students.filter(user=request.user, is_imported=listed).exists():
         return redirect("class", project.pk)
 
     form = forms.Form(posted(request)) if request.user.is_authenticated else AccountForm(posted(request))
     if not line:
-        listed = project.students.filter(is_imported=True).exists()
         label = "Your e-mail address or login, as your school has it" if listed else "Your full name"
         form.fields = {"known_as": forms.CharField(label=label, max_length=200), **form.fields}
     if form.is_valid():

@@ -10,6 +10,8 @@ from django.views.decorators.http import require_POST
 from annotation.imports.report import counted
 from annotation.models import Project, Role
 from annotation.models.campaigns import new_code
+from webapp.challenges.models import Submission
+from webapp.challenges.teams import team_of
 from webapp.challenges.views import explained
 from webapp.classes.budgets import minutes_left
 from webapp.classes.forms import BudgetForm
@@ -39,14 +41,13 @@ def front(request: Request, project: Project) -> HttpResponse:
         return render(request, "classes/staff.html", context)
 
     student = student_of(request.member)
-    rows = [
-        (
-            each,
-            deadlines(each, [student])[student.pk],
-            [] if each.phase else [column.grades[student.pk] for column in columns_for([each], [student])],
-        )
-        for each in assignments
-    ]
+    rows = []
+    for each in assignments:
+        if phase := each.phase:
+            rows.append((each, phase.closes_for(team_of(phase.challenge, request.member), request.user), ""))
+        else:
+            done = [column.grades[student.pk].reason for column in columns_for([each], [student])]
+            rows.append((each, deadlines(each, [student])[student.pk], "".join(done[:1])))
     return render(
         request, "classes/student.html", {"student": student, "rows": rows, "minutes": minutes_left(request.member)}
     )
@@ -81,7 +82,8 @@ def roster(request: Request, project: Project) -> HttpResponse:
     page = searched(
         request, project.students.select_related("user"), "name", "email", "login", "section", "user__username"
     )
-    return render(request, "classes/roster.html", {"page": page, "waiting": sum(not each.user for each in students)})
+    context = {"waiting": sum(not each.user for each in students), "listed": any(each.is_imported for each in students)}
+    return render(request, "classes/roster.html", {"page": page, **context})
 
 
 @require_POST
@@ -103,7 +105,8 @@ def gradebook(request: Request, project: Project) -> HttpResponse:
     students = whole_class(project)
     assignments = list(project.assignments.select_related("phase__challenge__release"))
     columns = columns_for(assignments, students)
-    if export := EXPORTS.get(system := request.GET.get("format", "")):
+    unscored = Submission.objects.counting().filter(phase__assignments__project=project, scored_at=None).exists()
+    if not unscored and (export := EXPORTS.get(system := request.GET.get("format", ""))):
         return table_download(f"{project} grades for {system}", *export(students, columns), "csv")
     page = paged(request, [each for each in students if search_text(request).casefold() in each.name.casefold()], 100)
     rows = [
@@ -115,4 +118,4 @@ def gradebook(request: Request, project: Project) -> HttpResponse:
     provisional = [
         each for each in assignments if each.phase and each.phase.has_private_part and not each.phase.is_revealed
     ]
-    return render(request, "classes/gradebook.html", context | {"provisional": provisional})
+    return render(request, "classes/gradebook.html", context | {"provisional": provisional, "unscored": unscored})

@@ -23,9 +23,12 @@ SECONDS_BETWEEN_LOOKS = 0.3
 @click.argument("results", type=Path)
 @click.option("--token", envvar="STUMPER_TOKEN", help="From API tokens, in the site's menu. Better in STUMPER_TOKEN.")
 @click.option("--name", default="", help="A note for your team.")
+@click.option("--phase", default=0, help="Its number, if an extension keeps two open.", show_default=False)
 @click.option("--all", "wait_for_all", is_flag=True, help="Wait for the slow metrics too, such as SPICE.")
 @click.option("--json", "as_json", is_flag=True, help="Print the submission as one JSON object.")
-def submit(challenge: str, results: Path, token: str | None, name: str, wait_for_all: bool, as_json: bool) -> None:
+def submit(
+    challenge: str, results: Path, token: str | None, name: str, phase: int, wait_for_all: bool, as_json: bool
+) -> None:
     """Send a results file to a challenge, and print its scores."""
     if not (address := re.fullmatch(r"(https?://[^/]+)/challenges/(\d+)/?", challenge.strip())):
         raise InputError("Give the address of the challenge's page, as in https://lab.example.org/challenges/1/.")
@@ -34,7 +37,7 @@ def submit(challenge: str, results: Path, token: str | None, name: str, wait_for
     api, session = f"{address[1]}/api", requests.Session()
     session.headers["Authorization"] = f"Bearer {token.strip()}"
 
-    upload = {"files": {"results": (results.name, read_bytes(results))}, "data": {"name": name}}
+    upload = {"files": {"results": (results.name, read_bytes(results))}, "data": {"name": name, "phase": phase}}
     sent = _call(session, "POST", f"{api}/challenges/{address[2]}/submissions/", **upload)
     console.print(f"It has arrived: {address[1]}/submissions/{sent['id']}/", markup=False, soft_wrap=True)
     while sent["is_scoring"] and (wait_for_all or not sent["scores"]):

@@ -45,6 +45,8 @@ class Attempt:
         while job := in_turn.first():
             now = timezone.now()
             running = {"state": Job.State.RUNNING, "started_at": now, "heartbeat_at": now, "message": "Starting"}
+            if job.started_at and job.heartbeat_at:
+                running["earlier_seconds"] = job.earlier_seconds + (job.heartbeat_at - job.started_at).total_seconds()
             if waiting.filter(pk=job.pk, attempt=job.attempt).update(attempt=job.attempt + 1, **running):
                 return cls(job, job.attempt + 1)
         return None

@@ -26,7 +26,7 @@ KINDS = {
     "explain": Kind(INTERACTIVE, "webapp.explanations.jobs:explain", listed=False),
     "robot": Kind(INTERACTIVE, "webapp.robot.jobs:answer", listed=False, lane=URGENT),
     "robot-wake": Kind(INTERACTIVE, "webapp.robot.jobs:wake", listed=False, lane=URGENT),
-    "submission": Kind(INTERACTIVE, "webapp.challenges.scoring:score_public", listed=False),
+    "submission": Kind(INTERACTIVE, "webapp.challenges.scoring:score_quickly", listed=False),
     "submission-rest": Kind(INTERACTIVE, "webapp.challenges.scoring:score_the_rest", listed=False, lane=SLOW),
     "submission-run": Kind(GPU, "webapp.challenges.scoring:predict"),
     "ceiling": Kind(INTERACTIVE, "webapp.challenges.scoring:score_people", listed=False, lane=SLOW),

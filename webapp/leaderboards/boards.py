@@ -9,7 +9,7 @@ from django.db.models import Max, QuerySet
 from django.urls import reverse
 
 from annotation import files
-from annotation.models import Release, Split
+from annotation.models import Membership, Release, Split
 from evaluation.tasks import TASKS
 from evaluation.tasks.base import Task
 from webapp.leaderboards.models import Entry
@@ -56,6 +56,14 @@ class Board:
 def boards_of(release: Release) -> list[Board]:
     pairs = ((task, split.value) for task in TASKS.values() for split in HELD_OUT)
     return [Board(release, task, split) for task, split in pairs if split in release.items.get(task.name, {})]
+
+
+def visible(boards: list[Board], member: Membership) -> list[Board]:
+    """A score on a whole test split, beside a challenge's public one, would tell a student the private one."""
+    guarded = set(
+        Release.objects.filter(dataset__project=member.project_id, guarded=True).values_list("dataset", flat=True)
+    )
+    return [each for each in boards if not (each.split in member.hidden_splits and each.release.dataset_id in guarded)]
 
 
 def boards_with_entries(entries: QuerySet[Entry]) -> list[Board]:

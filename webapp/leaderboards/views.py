@@ -13,7 +13,7 @@ from annotation import files
 from annotation.candidates import MeanRating, mean_ratings
 from annotation.models import Project, Rating, Release
 from webapp.jobs.views import await_result
-from webapp.leaderboards.boards import Board, boards_of
+from webapp.leaderboards.boards import Board, boards_of, visible
 from webapp.leaderboards.jobs import ask_for_score
 from webapp.leaderboards.models import Entry, Score
 from webapp.pages.access import Request, page_of, require_references, require_standing
@@ -51,13 +51,16 @@ class Row:
 def boards(request: Request, project: Project) -> HttpResponse:
     releases = Release.objects.filter(dataset__project=project).select_related("dataset").order_by("-pk")
     page = searched(request, releases, "dataset__name")
-    context = {"page": page, "boards": [board for release in page for board in boards_of(release)]}
+    context = {
+        "page": page,
+        "boards": visible([board for release in page for board in boards_of(release)], request.member),
+    }
     return render(request, "leaderboards/list.html", context)
 
 
 @page_of(Release, "dataset.project_id")
 def leaderboard(request: Request, release: Release, task: str, split: str) -> HttpResponse:
-    siblings = boards_of(release)
+    siblings = visible(boards_of(release), request.member)
     if not (board := next((b for b in siblings if (b.task.name, b.split) == (task, split)), None)):
         raise Http404
     form = UploadForm(posted(request), request.FILES or None)

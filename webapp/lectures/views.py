@@ -119,7 +119,7 @@ def projector(request: Request, exercise: Exercise) -> HttpResponse:
         said = Counter(
             label
             for each in replies
-            for label in ([normalized(each.text)] if exercise.question else key_words(each.text))
+            for label in ([normalized(each.text) or each.text] if exercise.question else key_words(each.text))
         )
         context |= {"replies": replies, "histogram": said.most_common(BARS)}
     if exercise.stage == Stage.SCORE and job and job.result:

@@ -1,5 +1,6 @@
 """How every form looks, and a field for many files."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -20,6 +21,11 @@ class Moment(forms.DateTimeField):
     """In the reader's time zone."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def validate(self, value: datetime | None) -> None:
+        super().validate(value)
+        if value and not 2000 <= value.year < 3000:
+            raise forms.ValidationError("Check the year.")
 
 
 class FilesInput(forms.FileInput):

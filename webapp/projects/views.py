@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from annotation.campaigns.standing import standings
 from annotation.models import Campaign, Image, Project, Release, Role
 from webapp.jobs.views import visible_jobs
-from webapp.leaderboards.boards import boards_with_entries
+from webapp.leaderboards.boards import boards_with_entries, visible
 from webapp.leaderboards.models import Entry
 from webapp.pages.access import Request, page_of, require
 from webapp.pages.forms import posted
@@ -46,7 +46,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         },
         "covers": _covers(project, 6),
         "standings": standings(campaigns.order_by("-pk")[:5]) if request.member.is_staff else [],
-        "boards": boards_with_entries(entries)[:4],
+        "boards": visible(boards_with_entries(entries), request.member)[:4],
         "jobs": visible_jobs(request).filter(ended_at=None)[:5],
     }
     return render(request, "projects/overview.html", context)

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from annotation.models import Dataset, Project, Release
 from annotation.releases import folders
 from webapp.jobs.views import await_result
-from webapp.leaderboards.boards import boards_of
+from webapp.leaderboards.boards import boards_of, visible
 from webapp.pages.access import Request, page_of, require_standing
 from webapp.pages.downloads import attachment
 from webapp.pages.lists import searched
@@ -31,7 +31,11 @@ def make(request: Request, dataset: Dataset) -> HttpResponse:
 
 @release_page
 def detail(request: Request, release: Release) -> HttpResponse:
-    context = {"release": release, "boards": boards_of(release), "models": trainable_models(release)}
+    context = {
+        "release": release,
+        "boards": visible(boards_of(release), request.member),
+        "models": trainable_models(release),
+    }
     return render(request, "releases/detail.html", context)
 
 

@@ -10,7 +10,7 @@ from annotation.models import Project, Release
 from annotation.releases.folders import zipped
 from webapp.classes.budgets import minutes_left
 from webapp.jobs.models import Job
-from webapp.leaderboards.boards import boards_of
+from webapp.leaderboards.boards import boards_of, visible
 from webapp.pages.access import Request, is_own, page_of, require_own, require_references, require_standing
 from webapp.pages.downloads import attachment
 from webapp.pages.forms import posted
@@ -56,7 +56,7 @@ def detail(request: Request, run: Run) -> HttpResponse:
         return render(request, "runs/live.html", context) if current else HttpResponseClientRefresh()
 
     entries = {entry.split: entry for entry in run.entries.all()}
-    boards = [board for board in boards_of(run.release) if board.task is run.task]
+    boards = [board for board in visible(boards_of(run.release), request.member) if board.task is run.task]
     context["results"] = [(board, entries.get(board.split)) for board in boards]
     context["robot_for"] = campaigns_for(run) if request.member.is_staff else []
     last = later.last() or run.job
