@@ -16,7 +16,6 @@ from random import Random
 
 from benchmarks.annotation.study import new_site
 from benchmarks.site import show
-from tests.factories import coco, photo
 from tests.services import eventually
 from tests.visitors import PASSWORD, Visitor, train
 
@@ -31,14 +30,14 @@ UNSCORED = "SELECT 1 FROM jobs_job WHERE kind IN ({}) AND ended_at IS NULL"
 
 def set_up(site, owner) -> list[int]:
     images, trained = json.loads(REFERENCES.read_text())["images"], range(10**6, 10**6 + 1000)
-    (site.folder / "train.json").write_text(json.dumps(coco({key: Random(key).sample(CAPTIONS, 5) for key in trained})))
-    for split, file, names in (
-        ("test", REFERENCES, [each["file_name"] for each in images]),
-        ("train", "train.json", [f"{n}.jpg" for n in trained]),
-    ):
+    rows = [{"image_id": key, "caption": text} for key in trained for text in Random(key).sample(CAPTIONS, 5)]
+    listed = [{"id": key, "file_name": f"{key}.jpg"} for key in trained]
+    (site.folder / "train.json").write_text(json.dumps({"images": listed, "annotations": rows}))
+    photos = iter(sorted((DATA / "flickr8k/Flicker8k_Dataset").iterdir()))
+    for split, file, members in (("test", REFERENCES, images), ("train", "train.json", listed)):
         (site.folder / split).mkdir()
-        for name in names:
-            (site.folder / split / name).write_bytes(photo())
+        for image in members:
+            (site.folder / split / image["file_name"]).write_bytes(next(photos).read_bytes())
         assert site.run("import", "coco", file, "--images", split, "--split", split).returncode == 0
     owner.post("/datasets/1/release/")
     site.wait_for_jobs()

@@ -5,23 +5,20 @@ import os
 import statistics
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-
 from tests.live import compose_site, embedded_site
 from tests.services import eventually, running_postgres, running_redis
-from tests.visitors import Crowdworker, Visitor, launch
+from tests.visitors import Visitor, launch
 
 DATA = Path(os.environ["STUMPER_TEST_DATA"]).resolve()
 FLICKR = DATA / "flickr8k"
-QUESTIONS, WORKERS, SECONDS = 10_000, 16, 20
+QUESTIONS = 10_000
 
 
 def show(what: str, figure: str) -> None:
-    print(f"  {what:<58}{figure}", flush=True)
+    print(f"  {what:<68}{figure}", flush=True)
 
 
 @contextmanager
@@ -29,11 +26,6 @@ def timed(what: str):
     start = time.perf_counter()
     yield
     show(what, f"{time.perf_counter() - start:.2f} s")
-
-
-def family(site) -> list[psutil.Process]:
-    parents = [psutil.Process(process.pid) for process in site.processes.values()]
-    return [each for parent in parents for each in (parent, *parent.children(recursive=True))]
 
 
 def stumper(site, *arguments) -> None:
@@ -48,36 +40,15 @@ def upload(site, owner, dataset: str, files: dict[str, bytes]) -> None:
 
 
 def collecting(site, owner) -> None:
-    """The job on which other annotation tools were measured: 10,000 questions, ten answers each."""
+    """The job on which other annotation tools were measured: 10,000 questions, ten answers each. benchmarks.annotation works it."""
     photo = next((FLICKR / "Flicker8k_Dataset").iterdir()).read_bytes()
     asked = [{"question_id": n, "image_id": 1, "question": f"What colour is object {n}?"} for n in range(QUESTIONS)]
     files = {"1.jpg": photo, "questions.json": json.dumps({"questions": asked}).encode()}
     with timed("Page: import 10,000 questions"):
         upload(site, owner, "asked", files)
     with timed("Page: launch a campaign of 100,000 answers"):
-        link = launch(owner, 1, "answer")
+        launch(owner, 1, "answer")
         site.wait_for_jobs()
-
-    workers, deadline = [Crowdworker(link) for _ in range(WORKERS)], time.perf_counter() + SECONDS
-
-    def work(worker: Crowdworker) -> list[float]:
-        cycles = []
-        while (start := time.perf_counter()) < deadline:
-            worker.send(text="red", confidence="yes")
-            cycles.append(time.perf_counter() - start)
-        return cycles
-
-    before = sum(sum(each.cpu_times()[:2]) for each in family(site))
-    with ThreadPoolExecutor(WORKERS) as pool:
-        cycles = [cycle for each in pool.map(work, workers) for cycle in each]
-    cpu = sum(sum(each.cpu_times()[:2]) for each in family(site)) - before
-    assert site.sql("SELECT count(*) FROM annotation_answer") == [(len(cycles),)]
-    cuts = statistics.quantiles(cycles, n=100)
-    show(f"Answers a second, {WORKERS} workers", f"{len(cycles) / SECONDS:.0f}")
-    show(
-        "  median, 95th percentile, worst", f"{cuts[49] * 1000:.0f}, {cuts[94] * 1000:.0f}, {max(cycles) * 1000:.0f} ms"
-    )
-    show("  Stumper's CPU for each, without Postgres's", f"{cpu / len(cycles) * 1000:.1f} ms")
 
     answered = [{"question_id": n, "answers": [{"answer": "red"}] * 10} for n in range(QUESTIONS)]
     with timed("Page: import them with 100,000 answers"):
@@ -116,7 +87,7 @@ def measure(site) -> None:
     owner = Visitor(site.url)
     owner.join(site.first_link())
     time.sleep(3)
-    show("Idle memory, without Postgres and Redis", f"{sum(p.memory_full_info().pss for p in family(site)) >> 20} MiB")
+    show("Idle memory, without Postgres and Redis", f"{sum(p.memory_full_info().pss for p in site.family()) >> 20} MiB")
     collecting(site, owner)
     researching(site, owner)
 
