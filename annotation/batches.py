@@ -26,6 +26,14 @@ def insert(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[An
     return inserted
 
 
+def refresh_statistics(*models: type[Model]) -> None:
+    """After many new rows. Until Postgres knows of them it plans for one, and a join can take minutes."""
+    if connection.vendor == "postgresql":
+        tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
+
+
 def batches(rows: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
     remaining = iter(rows)
     while batch := list(islice(remaining, size)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Avg, Count, QuerySet
 
-from annotation.batches import BATCH_SIZE, batches
+from annotation.batches import BATCH_SIZE, batches, refresh_statistics
 from annotation.models import Candidate, Caption, Dataset, Rating, System
 
 
@@ -23,6 +23,7 @@ def add_system(dataset: Dataset, name: str, captions: Mapping[str, str]) -> Syst
     images = dataset.images.values_list("file_name", "pk")
     rows = (Candidate(system=system, image_id=pk, text=captions[name]) for name, pk in images if name in captions)
     Candidate.objects.bulk_create(rows, BATCH_SIZE)
+    refresh_statistics(Candidate)
     return system
 
 

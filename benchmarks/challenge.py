@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.annotation.study import new_site
-from benchmarks.site import show
+from benchmarks.site import show, stumper, timed
 from tests.services import eventually
 from tests.visitors import PASSWORD, Visitor, train
 
@@ -65,12 +65,12 @@ def wait_for(site, *kinds: str) -> None:
     assert not site.sql("SELECT message FROM jobs_job WHERE state = 'failed'")
 
 
+def results(images: list[int], seed: int) -> str:
+    return json.dumps(dict(zip(images, Random(seed).sample(CAPTIONS, len(images)), strict=True)))
+
+
 def upload(student: Visitor, challenge: str, images: list[int], seed: int) -> str:
-    rows = [
-        {"image_id": key, "caption": text}
-        for key, text in zip(images, Random(seed).sample(CAPTIONS, len(images)), strict=True)
-    ]
-    return student.post(challenge, files={"results": ("results.json", json.dumps(rows))}).url
+    return student.post(challenge, files={"results": ("results.json", results(images, seed))}).url
 
 
 def one_by_one(site, student: Visitor, challenge: str, images: list[int]) -> None:
@@ -83,6 +83,12 @@ def one_by_one(site, student: Visitor, challenge: str, images: list[int]) -> Non
         spices.append(time.perf_counter() - started)
     show("Upload to a row with all n-gram metrics: median, worst", f"{statistics.median(rows):.2f}, {max(rows):.2f} s")
     show("  and to SPICE", f"{statistics.median(spices):.1f} s")
+
+    token = re.search(r'value="(stumper_\S+)"', student.post("/tokens/", {"name": "Benchmark"}).text)[1]
+    (site.folder / "results.json").write_text(results(images, 3))
+    with timed("Command: submit, through the API, until it prints the scores"):
+        stumper(site, "submit", challenge, "results.json", "--token", token)
+    wait_for(site, "submission-rest")
 
 
 def lecture(site, owner) -> None:

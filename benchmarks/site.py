@@ -40,7 +40,7 @@ def upload(site, owner, dataset: str, files: dict[str, bytes]) -> None:
 
 
 def collecting(site, owner) -> None:
-    """The job on which other annotation tools were measured: 10,000 questions, ten answers each. benchmarks.annotation works it."""
+    """Setting up the job on which other tools were measured: 10,000 questions, ten answers each."""
     photo = next((FLICKR / "Flicker8k_Dataset").iterdir()).read_bytes()
     asked = [{"question_id": n, "image_id": 1, "question": f"What colour is object {n}?"} for n in range(QUESTIONS)]
     files = {"1.jpg": photo, "questions.json": json.dumps({"questions": asked}).encode()}

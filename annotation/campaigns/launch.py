@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.batches import BATCH_SIZE, batches
+from annotation.batches import BATCH_SIZE, batches, refresh_statistics
 from annotation.campaigns.slots import add_slots, lock, settle, shuffle
 from annotation.flows import FLOWS
-from annotation.models import Campaign, Dataset, Image, Source
+from annotation.models import Campaign, Candidate, Dataset, Image, Slot, Source
 from annotation.progress import Progress, quiet
 
 
@@ -31,6 +31,7 @@ def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
     """Make slots for the items that have none, and return the number of those. It is safe to repeat."""
     flow = FLOWS[campaign.flow]
     flow.prepare(campaign, images_of(campaign))
+    refresh_statistics(Image, Candidate)
     had = dict(campaign.slots.filter(number=0).values_list("item", "image"))
     items = sorted(item for item in flow.items(campaign, images_of(campaign)) if item[0] not in had)
 
@@ -44,6 +45,7 @@ def fill_slots(campaign: Campaign, progress: Progress = quiet) -> int:
     for done, batch in enumerate(batches(items, size)):
         progress(done * size / len(items), "Making tasks")
         add_slots(campaign, batch)
+    refresh_statistics(Slot)
     with transaction.atomic():
         lock(campaign.dataset_id)
         settle(campaign, set(campaign.gold.values_list("image", flat=True)))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
+from annotation.batches import refresh_statistics
 from annotation.imports.annotations import add_answers, add_captions, add_questions
 from annotation.imports.images import ImageIndex
 from annotation.imports.inputs import InputFile, sort_inputs
 from annotation.imports.report import Report
 from annotation.imports.splits import assign_splits
 from annotation.imports.staging import Staging
-from annotation.models import Dataset, Source
+from annotation.models import Answer, Caption, Dataset, Image, Question, Source
 from annotation.progress import Progress, portion, quiet
 from evaluation.datasets.contents import Contents
 from evaluation.errors import InputError
@@ -44,7 +45,9 @@ def import_files(
         add_answers(staging, contents, portion(staging.progress, 0.8, 1))
         if not (report.added or report.present or contents):
             raise InputError(" ".join(["There is nothing to import.", *report.skipped_lines()]))
-        return staging.commit(contents)
+        source = staging.commit(contents)
+    refresh_statistics(Source, Image, Caption, Question, Answer)
+    return source
 
 
 def _no_photos(file: Contents) -> str:

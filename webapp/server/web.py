@@ -14,6 +14,8 @@ from gunicorn.app.base import BaseApplication
 from webapp.processes import end_with_parent
 from webapp.startup import load_django
 
+REQUESTS_BETWEEN_CLOSES = 20
+
 
 class Web(BaseApplication):
     def __init__(self, socket: int) -> None:
@@ -26,6 +28,7 @@ class Web(BaseApplication):
             "workers": os.environ.get("WEB_CONCURRENCY") or min(os.cpu_count() or 1, 4),
             "threads": 8,
             "keepalive": 75,  # longer than a proxy keeps its own connections, so that it never reuses a closed one
+            "pre_request": _spread_connections,
             "preload_app": True,
             "graceful_timeout": 5,
             "control_socket_disable": True,
@@ -42,6 +45,12 @@ class Web(BaseApplication):
         gc.freeze()  # what is loaded by now is never garbage, and forked processes go on sharing it
         gc.set_threshold(20_000)  # the ORM makes thousands of short-lived objects in a request
         return handler
+
+
+def _spread_connections(worker: Any, request: Any) -> None:
+    """Connections that open at a quiet time all go to one process. Closing some lets the others take them."""
+    if worker.nr % REQUESTS_BETWEEN_CLOSES == 0:
+        request.force_close()
 
 
 def _allow_open_files(wanted: int) -> None:
