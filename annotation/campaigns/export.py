@@ -20,7 +20,7 @@ def response_csv(campaign: Campaign) -> Iterator[str]:
     yield _lines([["id", "worker", "image", "item", "prompt", "system", *columns, *STORED]])
     rows = campaign.responses.order_by("pk").values_list("pk", "worker", "image", "item", "data", *STORED)
     while page := list(rows.filter(pk__gt=last)[:PAGE]):
-        _, workers, images, items, *_ = map(set, zip(*(row[:4] for row in page), strict=True))
+        workers, images, items = map(set, zip(*(row[1:4] for row in page), strict=True))
         pseudonyms = dict(Worker.objects.filter(pk__in=workers).values_list("pk", "pseudonym"))
         names = dict(Image.with_staged.filter(pk__in=images).values_list("pk", "file_name"))
         prompts = flow.prompts(items)

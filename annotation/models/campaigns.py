@@ -16,6 +16,10 @@ def new_code(length: int = 8) -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
 
 
+def clean_code(typed: str) -> str:
+    return "".join(filter(str.isalnum, typed)).upper()
+
+
 def new_completion_codes() -> dict[str, str]:
     return {outcome: new_code() for outcome in Outcome.values}
 

@@ -30,12 +30,11 @@ def make_release(dataset: Dataset, progress: Progress = quiet) -> Release:
         if not snapshot.origins:
             raise InputError(f"{dataset} is empty. Import some photos first.")
         last = dataset.releases.order_by("number").last()
-        authors = set(last.authors.values_list("pk", flat=True)) if last and not last.withdrawn_at else None
         if (
             last
+            and not last.withdrawn_at
             and last.content_hash == snapshot.content_hash
-            and authors is not None
-            and authors >= snapshot.authors.workers
+            and snapshot.authors.workers <= set(last.authors.values_list("pk", flat=True))
         ):
             return last
         items = _write_files(snapshot, Path(folder), portion(progress, 0.6, 0.95))

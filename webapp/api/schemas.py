@@ -7,6 +7,7 @@ from ninja import Field, Schema
 
 from annotation.campaigns.standing import standings
 from annotation.models import Campaign
+from annotation.workers.screen import home
 from webapp.challenges.models import Submission
 from webapp.challenges.views import visible_scores
 from webapp.pages.links import absolute
@@ -62,7 +63,7 @@ class CampaignOut(Schema):
 
     @staticmethod
     def resolve_link(campaign: Campaign) -> str:
-        return absolute(f"/w/{campaign.token}/")
+        return absolute(home(campaign))
 
 
 class Run(Schema):

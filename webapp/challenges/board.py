@@ -93,7 +93,7 @@ class Board:
 
     @property
     def columns(self) -> list[Column]:
-        return [column for column in self.task.columns if any(column.key in row.scores for row in self.rows)]
+        return self._columns_of(self.rows)
 
     @property
     def has_ratings(self) -> bool:
@@ -152,6 +152,9 @@ class Board:
     def _scores(self, submissions: Any) -> QuerySet[Score]:
         return Score.objects.filter(submission__in=list(submissions), part=self.part)
 
+    def _columns_of(self, rows: list[Row]) -> list[Column]:
+        return [column for column in self.task.columns if any(column.key in row.scores for row in rows)]
+
     def _label(self, submission: Submission) -> str:
         if not (team := submission.team):
             return submission.name
@@ -183,7 +186,7 @@ class Board:
             row.is_tied = are_tied(drawn[above.submission.pk], drawn[row.submission.pk])
 
     def _draw(self, rows: list[Row]) -> None:
-        columns = [column for column in self.task.columns if any(column.key in row.scores for row in rows)]
+        columns = self._columns_of(rows)
         scores = [row.scores[self.column.key] for row in rows if self.column.key in row.scores]
         low, high = min((each.low for each in scores), default=0), max((each.high for each in scores), default=0)
         for row in rows:

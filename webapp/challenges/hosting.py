@@ -8,14 +8,14 @@ from annotation.campaigns.launch import create_campaign
 from annotation.candidates import add_system
 from annotation.hiding import hide_test_references
 from annotation.models import Campaign, Release, Split
-from annotation.releases.folders import opened
 from evaluation.errors import InputError
 from webapp.campaigns.forms import CONSENT
 from webapp.campaigns.jobs import ask_for_slots
 from webapp.challenges.board import Board
+from webapp.challenges.kit import sample_results
 from webapp.challenges.models import PRIVATE, Challenge, Phase, Submission
 from webapp.challenges.parts import hidden_split
-from webapp.challenges.results import commonest_outputs, store_outputs, stored_outputs
+from webapp.challenges.results import stored_outputs
 from webapp.challenges.scoring import ask_for_scores
 
 RATED_ENTRIES, RATED_IMAGES = 5, 100
@@ -32,8 +32,7 @@ def open_challenge(challenge: Challenge, phase: Phase) -> None:
             f"The splits have changed since {release}, so students can see its references. Make a new release."
         )
     hide_test_references(release.dataset)
-    with opened(release, [Split.TEST], images=False) as folder:
-        commonest = store_outputs(task, commonest_outputs(folder, task, Split.TEST))
+    commonest = sample_results(challenge)
 
     with transaction.atomic():
         challenge.save()

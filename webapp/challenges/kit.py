@@ -11,11 +11,16 @@ from webapp.challenges.results import LONGEST_OUTPUT, commonest_outputs, store_o
 from webapp.pages.links import absolute
 
 
+def sample_results(challenge: Challenge) -> str:
+    """The hash of a valid results file, which is also the first baseline."""
+    with opened(challenge.release, [Split.TEST], images=False) as folder:
+        return store_outputs(challenge.task, commonest_outputs(folder, challenge.task, Split.TEST))
+
+
 def kit_contents(challenge: Challenge, images: bool) -> dict[str, str]:
     """A student's copy of the release, so `stumper train` reads it, with a sample file and a README of its own."""
     release, task = challenge.release, challenge.task
-    with opened(release, [Split.TEST], images=False) as folder:
-        sample = store_outputs(task, commonest_outputs(folder, task, Split.TEST))
+    sample = sample_results(challenge)
     context = {
         "challenge": challenge,
         "task": task,

@@ -12,13 +12,12 @@ from django.utils.formats import date_format
 
 from annotation.models import Membership
 from evaluation.errors import InputError
-from modeling.registry import MODELS
 from webapp.challenges.models import Challenge, Phase, Submission, Team
 from webapp.challenges.parts import hidden_split
 from webapp.challenges.results import checked_outputs, store_outputs
 from webapp.challenges.scoring import ask_for_scores
 from webapp.challenges.teams import own_team, team_of
-from webapp.runs.models import Run
+from webapp.runs.models import Run, finished_runs
 
 DAY = timedelta(hours=24)
 
@@ -60,15 +59,14 @@ def open_phases(challenge: Challenge, member: Membership, now: datetime) -> list
 
 def runs_for(challenge: Challenge, member: Membership) -> QuerySet[Run]:
     """The finished runs that the member may enter: their own and their teammates', or for staff any."""
-    models = [name for name, spec in MODELS.items() if spec.task == challenge.task_name]
-    runs = Run.objects.filter(release__dataset__project=member.project_id, model__in=models).exclude(files={})
+    runs = finished_runs(member.project_id, challenge.task_name)
     if not member.is_staff:
         team = team_of(challenge, member)
         runs = runs.filter(
             user__in=list(team.members.values_list("user", flat=True)) if team else [member.user_id],
             release__withheld=False,
         )
-    return runs.order_by("-pk")
+    return runs
 
 
 def submit(

@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotation.models import Membership
+from annotation.models.campaigns import clean_code
 from evaluation.errors import InputError
 from webapp.challenges.models import Challenge, Team, Teammate
 
@@ -58,8 +59,7 @@ def leave(challenge: Challenge, member: Membership) -> None:
 @transaction.atomic
 def join(challenge: Challenge, member: Membership, code: str) -> None:
     leave(challenge, member)
-    code = "".join(filter(str.isalnum, code)).upper()
-    if not (team := challenge.teams.select_for_update(no_key=True).filter(code=code).first()):
+    if not (team := challenge.teams.select_for_update(no_key=True).filter(code=clean_code(code)).first()):
         raise InputError("No other team has that code. Ask a teammate for theirs.")
     entered = challenge.phases.filter(submissions__team=team).distinct()
     if any(phase.closes_for(team) < timezone.now() for phase in entered):

@@ -6,9 +6,10 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation.models.campaigns import clean_code
 from evaluation.errors import InputError
 from webapp.accounts.views import AccountForm
-from webapp.classes.roster import admit_student, clean_code, find_by_code, line_for
+from webapp.classes.roster import admit_student, find_by_code, line_for
 from webapp.pages.forms import posted
 
 

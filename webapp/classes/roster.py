@@ -47,10 +47,6 @@ def _is_another(student: Student, row: dict[str, str]) -> bool:
     return "name" in differs and len(differs) > 1
 
 
-def clean_code(typed: str) -> str:
-    return "".join(filter(str.isalnum, typed)).upper()
-
-
 def find_by_code(code: str) -> tuple[Project, Student | None] | None:
     """A class's code, or a student's own, which works once."""
     if student := Student.objects.filter(code=code, user=None).first():

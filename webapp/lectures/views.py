@@ -23,7 +23,7 @@ from webapp.pages.access import Request, page_of, require
 from webapp.pages.forms import posted
 from webapp.pages.links import only_this_machine
 from webapp.pages.lists import number, searched
-from webapp.runs.models import Run
+from webapp.runs.models import finished_runs
 
 BARS, OFFERED = 12, 12
 Stage = Exercise.Stage
@@ -39,9 +39,7 @@ class ExerciseForm(forms.ModelForm):
     def __init__(self, data: Any, exercise: Exercise) -> None:
         super().__init__(data, instance=exercise)
         field: Any = self.fields["run"]
-        field.queryset = (
-            Run.objects.filter(release__dataset__project=exercise.project).exclude(files={}).order_by("-pk")
-        )
+        field.queryset = finished_runs(exercise.project_id)
         field.empty_label, field.label_from_instance = "None", lambda run: f"{run} ({run.task.title})"
 
     def clean(self) -> None:

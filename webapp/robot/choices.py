@@ -4,14 +4,11 @@ from django.db.models import QuerySet
 
 from annotation.flows import FLOWS
 from annotation.models import Campaign
-from modeling.registry import MODELS
-from webapp.runs.models import Run
+from webapp.runs.models import Run, finished_runs
 
 
 def robots_of(project: int) -> QuerySet[Run]:
-    models = [name for name, spec in MODELS.items() if spec.task == "vqa"]
-    runs = Run.objects.filter(release__dataset__project=project, model__in=models).exclude(files={})
-    return runs.select_related("release__dataset").order_by("-pk")
+    return finished_runs(project, "vqa").select_related("release__dataset")
 
 
 def campaigns_for(run: Run) -> list[Campaign]:

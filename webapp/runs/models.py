@@ -31,3 +31,9 @@ class Run(models.Model):
     @property
     def task(self) -> Task:
         return TASKS[MODELS[self.model].task]
+
+
+def finished_runs(project: int, task: str | None = None) -> models.QuerySet[Run]:
+    """The newest first."""
+    runs = Run.objects.filter(release__dataset__project=project).exclude(files={}).order_by("-pk")
+    return runs.filter(model__in=[name for name, spec in MODELS.items() if spec.task == task]) if task else runs
